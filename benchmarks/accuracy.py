@@ -10,18 +10,18 @@ import pandas as pd
 from benchmarks.finding import key_of, scan_annotated
 from idiomspark.building.model import fit_builtin, fit_first_delta
 from idiomspark.building.training_data import builtin_splits, is_written, of_train_idioms, without
-from idiomspark.builtin import data_path
 from idiomspark.classifiers.folder import load_model
 from idiomspark.classifiers.model import Model
 from idiomspark.encoder.base import load_encoder_files
 from idiomspark.encoder.delta import load_delta, save_delta
-from idiomspark.evaluation.labels import Labelled, read_labels
 from idiomspark.evaluation.metrics import by_method
 from idiomspark.evaluation.predicting import Experiment, commoner_label
 from idiomspark.evaluation.protocols import Run, given_splits
-from idiomspark.evaluation.sentences import sentence_keys
+from idiomspark.labels.files import Labelled, read_labels
+from idiomspark.labels.sentences import sentence_keys
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.records import serial_map
+from idiomspark.storage.builtin import data_path
 
 METHODS = ("fast", "best")
 TWELVE = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.finding import key_of, scan_annotated
 from idiomspark.corpus import text_document
-from idiomspark.evaluation.labels import Labelled, read_labels
+from idiomspark.labels.files import Labelled, read_labels
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import blocks, scan

@@ -16,11 +16,11 @@ from statistics import median
 import psutil
 
 from benchmarks import corpora
-from idiomspark.builtin import data_path
 from idiomspark.corpus import text_document
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import blocks, scan
+from idiomspark.storage.builtin import data_path
 
 Measures = dict[str, float]
 HERE = Path(__file__).parent

@@ -1,6 +1,7 @@
 """Find idioms in text, and tell idiomatic uses from literal ones.
 
-`classify` works on strings, without Spark. `classify_dataframe` works on a Spark DataFrame.
+`classify` works on strings, without Spark. `classify_dataframe` works on a Spark DataFrame, and
+`classify_corpus` runs the main job on files.
 """
 
 from importlib import import_module
@@ -9,12 +10,24 @@ from typing import TYPE_CHECKING, Any
 from idiomspark.errors import IdiomsparkError, UsageError
 
 if TYPE_CHECKING:
-    from idiomspark.api import Row, classify
+    from idiomspark.api import Row, classify, classify_corpus
     from idiomspark.spark.dataframe import classify_dataframe
 
 __version__ = "0.1.0"
-__all__ = ["IdiomsparkError", "Row", "UsageError", "classify", "classify_dataframe"]
-_HOMES = {"Row": "api", "classify": "api", "classify_dataframe": "spark.dataframe"}
+__all__ = [
+    "IdiomsparkError",
+    "Row",
+    "UsageError",
+    "classify",
+    "classify_corpus",
+    "classify_dataframe",
+]
+_HOMES = {
+    "Row": "api",
+    "classify": "api",
+    "classify_corpus": "api",
+    "classify_dataframe": "spark.dataframe",
+}
 
 
 def __getattr__(name: str) -> Any:

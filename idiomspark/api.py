@@ -1,91 +1,10 @@
-"""Classifies texts that are held in memory."""
+"""The public functions."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from typing import Any
 
-from idiomspark.annotation import Annotator
-from idiomspark.corpus import text_document
-from idiomspark.matching.matcher import Matcher
-from idiomspark.matching.occurrences import blocks, scan
-from idiomspark.resources import load_resources
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_ROWS_AT_ONCE = 4096
-# The output's other columns tell where in a corpus a use stands.
-_CORPUS_COLUMNS = ["occurrence_id", "doc_id", "source", "genre", "year", "sentence_id"]
-
-
-class Paraphrase(TypedDict):
-    idiom: str
-    score: float
-
-
-class Row(TypedDict):
-    """One use of an idiom. `text_index` says in which text; the rest is as in `occurrences/`."""
-
-    text_index: int
-    paragraph: int
-    idiom: str
-    match_text: str
-    variation: str
-    sentence: str
-    context: str
-    match_start: int
-    match_end: int
-    label: str
-    score: float
-    method: str
-    p_idf_score: float | None
-    covar_score: float | None
-    definition: str | None
-    paraphrases: list[Paraphrase]
-
-
-class Engine(NamedTuple):
-    """All that turns texts into rows. It can be broadcast."""
-
-    matcher: Matcher
-    annotator: Annotator
-
-    def tables(self, texts: Iterable[str | bytes | None]) -> Iterator[tuple[list[int], "pa.Table"]]:
-        """Batches of rows in text order, each with the numbers of its rows' texts."""
-        documents = (
-            text_document(text, "")._replace(position=number)
-            for number, text in enumerate(texts)
-            if text
-        )
-        found = (o for block in blocks(documents) for o in scan(block, self.matcher).occurrences)
-        while batch := list(islice(found, _ROWS_AT_ONCE)):
-            table = self.annotator.table(batch).drop_columns(_CORPUS_COLUMNS)
-            yield [occurrence.document.position for occurrence in batch], table
-
-
-def load_engine(
-    lexicon: str | Path | None = None,
-    model: str | Path | None = None,
-    method: str | None = None,
-    paraphrases: str | Path | None = None,
-    encoder: str | None = None,
-    idioms: Sequence[str] = (),
-    kind: str | None = None,
-) -> Engine:
-    """Kept for the next call, until one of its files changes."""
-    paths = [Path(path).expanduser() for path in (lexicon, model, paraphrases) if path]
-    files = [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
-    stamps = tuple((file.resolve(), file.stat().st_mtime_ns, file.stat().st_size) for file in files)
-    names = (idioms,) if isinstance(idioms, str) else tuple(idioms)
-    return _engine(stamps, lexicon, model, method, paraphrases, encoder, names, kind)
-
-
-@lru_cache(maxsize=4)
-def _engine(stamps: tuple, *choices: object) -> Engine:
-    resources = load_resources(*choices)  # type: ignore[arg-type]
-    return Engine(Matcher(resources.lexicon), resources.annotator)
+from idiomspark.pipeline.engine import Row, load_engine
 
 
 def classify(
@@ -123,3 +42,17 @@ def _checked(text: object) -> str | bytes | None:
     if text is None or str(text) in ("nan", "<NA>"):  # how pandas marks a missing text
         return None
     raise TypeError(f"classify takes strings, not {type(text).__name__}")
+
+
+def classify_corpus(
+    input: str | Path | Sequence[str | Path] = (), *, output: str | Path, **options: Any
+) -> dict[str, Any]:
+    """Runs the main job, and returns what it recorded in `run.json`, such as `counts`.
+
+    The options are those of `idiomspark classify`, with underscores: `no_text=True`. A Spark
+    context that is already running is used, and left running.
+    """
+    from idiomspark.jobs.classify import ClassifySettings, run
+
+    given: dict[str, Any] = {"input": input, "output": output}
+    return run(ClassifySettings(**given, **options)).run

@@ -75,6 +75,13 @@ class Example(NamedTuple):
     idiomatic: bool
 
 
+class Definition(NamedTuple):
+    """What the paraphrase methods compare."""
+
+    idiom: str
+    text: str
+
+
 # How work is spread: applies a picklable function to each item, and keeps their order.
 ParallelMap = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 

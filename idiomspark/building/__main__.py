@@ -7,12 +7,12 @@ from pathlib import Path
 from idiomspark.building.model import fit_builtin, fit_delta
 from idiomspark.building.paraphrases import build_paraphrase_table
 from idiomspark.building.training_data import builtin_splits, corpus_sentences
-from idiomspark.builtin import data_path
 from idiomspark.classifiers.folder import save_model
 from idiomspark.encoder.base import load_encoder_files
 from idiomspark.encoder.delta import load_delta, save_delta
 from idiomspark.errors import IdiomsparkError
 from idiomspark.lexicon.files import load_lexicon
+from idiomspark.storage.builtin import data_path
 from idiomspark.text.tokens import split_words
 from idiomspark.vectors.distil import distil
 from idiomspark.vectors.files import load_vectors

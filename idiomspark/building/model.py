@@ -12,10 +12,10 @@ from idiomspark.classifiers.training import train
 from idiomspark.encoder.base import EncoderFiles
 from idiomspark.encoder.finetune import finetune
 from idiomspark.encoder.spans import SpanEncoder
-from idiomspark.evaluation.labels import Labelled
+from idiomspark.labels.files import Labelled
 from idiomspark.lexicon.entries import Lexicon
 from idiomspark.records import Example
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 from idiomspark.vectors.table import Vectors
 
 SCATTER_DIMENSIONS = 48

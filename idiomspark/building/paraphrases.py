@@ -4,15 +4,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from idiomspark.encoder.base import DEFAULT_ENCODER
-from idiomspark.evaluation.pair_files import read_pairs
+from idiomspark.labels.pair_files import read_pairs
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.output import runfile
 from idiomspark.paraphrase import methods
 from idiomspark.paraphrase.build import PART, definitions_of, refit, write_table
 from idiomspark.paraphrase.similarity import Resources
 from idiomspark.paraphrase.table import JOB
 from idiomspark.records import ParallelMap, serial_map
-from idiomspark.storedfiles import write_manifest
+from idiomspark.storage import runfile
+from idiomspark.storage.manifests import write_manifest
 
 # Well above the threshold with the highest F: no paraphrase is better than a wrong one.
 THRESHOLD = 0.82

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from idiomspark.builtin import data_path
 from idiomspark.corpus import read_documents
-from idiomspark.evaluation.labels import Labelled, read_labels, split_name
-from idiomspark.evaluation.sentences import sentence_keys
+from idiomspark.labels.files import Labelled, read_labels, split_name
+from idiomspark.labels.sentences import sentence_keys
 from idiomspark.lexicon.entries import Lexicon
+from idiomspark.storage.builtin import data_path
 
 
 def corpus_sentences(paths: Sequence[str]) -> set[str]:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from idiomspark.classifiers.features import idiom_keys
-from idiomspark.classifiers.fitting import labels_of
+from idiomspark.classifiers.fast.features import idiom_keys
 from idiomspark.classifiers.learner import Floats
 from idiomspark.classifiers.linear import Design, Linear, fit_linear
+from idiomspark.classifiers.papers.fitting import labels_of
 from idiomspark.records import Example, ParallelMap, Use, serial_map
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 if TYPE_CHECKING:
     from idiomspark.encoder.spans import SpanEncoder

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from idiomspark.builtin import data_path
 from idiomspark.classifiers.methods import MARGIN_METHODS
 from idiomspark.classifiers.model import Model
 from idiomspark.errors import IdiomsparkError
-from idiomspark.storedfiles import (
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.manifests import (
     Arrays,
     checksum,
     damaged,

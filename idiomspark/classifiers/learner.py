@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 Labels = NDArray[np.bool_]  # True is idiomatic
 Floats = NDArray[np.float64]

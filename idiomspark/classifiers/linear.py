@@ -7,7 +7,7 @@ import numpy as np
 
 from idiomspark.classifiers.calibration import sigmoid
 from idiomspark.classifiers.learner import Floats, Labels
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 from idiomspark.text.tokens import Keys
 from idiomspark.text.vocabulary import KeyIndex
 

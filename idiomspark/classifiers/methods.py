@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from idiomspark.classifiers.cform import CanonicalForm
-from idiomspark.classifiers.ctx_plus import ContextPlus
-from idiomspark.classifiers.gmm import Gaussians
-from idiomspark.classifiers.latent import Latent
 from idiomspark.classifiers.learner import Learner
-from idiomspark.classifiers.scatter import Scatter
-from idiomspark.classifiers.textsim import TextSim
+from idiomspark.classifiers.papers.cform import CanonicalForm
+from idiomspark.classifiers.papers.ctx_plus import ContextPlus
+from idiomspark.classifiers.papers.gmm import Gaussians
+from idiomspark.classifiers.papers.latent import Latent
+from idiomspark.classifiers.papers.scatter import Scatter
+from idiomspark.classifiers.papers.textsim import TextSim
 
 LEARNERS: dict[str, Learner] = {
     "tf_idf": Latent(tf=True, p=False),

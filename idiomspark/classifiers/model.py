@@ -10,7 +10,7 @@ import numpy as np
 from idiomspark.classifiers import best
 from idiomspark.classifiers.calibration import sigmoid
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.classifiers.fast import Fast
+from idiomspark.classifiers.fast.classifier import Fast
 from idiomspark.classifiers.learner import Floats
 from idiomspark.classifiers.linear import Linear
 from idiomspark.classifiers.methods import (
@@ -20,11 +20,11 @@ from idiomspark.classifiers.methods import (
     METHODS,
     with_requirements,
 )
-from idiomspark.classifiers.per_idiom import PerIdiom
+from idiomspark.classifiers.papers.per_idiom import PerIdiom
 from idiomspark.errors import UsageError
 from idiomspark.lexicon.entries import NameIndex
 from idiomspark.records import Use
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 from idiomspark.vectors.table import Vectors
 
 if TYPE_CHECKING:

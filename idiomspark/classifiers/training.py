@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from idiomspark.classifiers import best
-from idiomspark.classifiers.fast import extend_fast, fit_fast
-from idiomspark.classifiers.fitting import fit_per_idiom
+from idiomspark.classifiers.fast.classifier import extend_fast, fit_fast
 from idiomspark.classifiers.learner import Labels, Learner
 from idiomspark.classifiers.linear import Linear
 from idiomspark.classifiers.methods import DEFAULT_METHOD, LEARNERS, with_requirements
 from idiomspark.classifiers.model import Model
-from idiomspark.classifiers.per_idiom import Margins
-from idiomspark.classifiers.scatter import Scatter, dimensions_of
+from idiomspark.classifiers.papers.fitting import fit_per_idiom
+from idiomspark.classifiers.papers.per_idiom import Margins
+from idiomspark.classifiers.papers.scatter import Scatter, dimensions_of
 from idiomspark.errors import UsageError
 from idiomspark.records import IDIOMATIC, LITERAL, Example, ParallelMap, serial_map
 from idiomspark.vectors.table import Vectors

@@ -7,7 +7,6 @@ from typing import Any
 
 from idiomspark.cli import options
 from idiomspark.cli.resource_options import add_resource_options
-from idiomspark.errors import UsageError
 from idiomspark.records import IDIOMATIC, LITERAL
 
 
@@ -20,20 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="fail if a file or record cannot be read")
     add("--resume", action="store_true", help="go on with an interrupted run of the same call")
     purpose = "the most input for one task, which is the unit of resuming (default: 128 MiB)"
-    add("--task-bytes", metavar="N", type=options.positive, default=128 << 20, help=purpose)
+    add("--task-bytes", metavar="N", type=options.positive, help=purpose)
     options.add_job_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from idiomspark.cli.classify_job import classify_corpus
+    from idiomspark.jobs import classify
 
-    if arguments.reclassify and (arguments.input or arguments.idiom or arguments.kind):
-        raise UsageError(
-            "--reclassify keeps the earlier rows; leave out --input, --idiom and --kind"
-        )
     started = time.monotonic()
-    location, summary = classify_corpus(arguments)
-    _summarise(location, summary, time.monotonic() - started)
+    finished = classify.run(options.settings_from(arguments, classify.ClassifySettings))
+    _summarise(finished.output, finished.run, time.monotonic() - started)
 
 
 def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:

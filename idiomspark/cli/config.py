@@ -33,7 +33,7 @@ def parse_with_config(
 
 
 def _read(path: str) -> dict[str, Any]:
-    from idiomspark.tables import read_bytes, text_of
+    from idiomspark.storage.tables import read_bytes, text_of
 
     try:
         return tomllib.loads(text_of(read_bytes(path), path).replace("\xa0", " "))

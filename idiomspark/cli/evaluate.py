@@ -1,21 +1,14 @@
 """Score methods on labelled uses, or on pairs of definitions. Writes tables, a report and plots."""
 
 import argparse
+from typing import Any
 
 from idiomspark.cli import label_options, options
-from idiomspark.errors import UsageError
+from idiomspark.evaluation.report import AS_IN_PAPER, OVERALL, REPORT
+from idiomspark.jobs import evaluate
 from idiomspark.vectors.files import MAX_WORDS
 
-# The options that each protocol takes. Without --protocol, they imply the first that has them.
-PROTOCOLS = {
-    "splits": ("split_column", "train_split", "test_split"),
-    "folds": ("folds",),
-    "idioms": ("folds",),
-    "2016": ("runs", "train_size"),
-}
-_SETTINGS = tuple(dict.fromkeys(name for names in PROTOCOLS.values() for name in names))
-_FOR_LABELS = ("labels", "protocol", "model", "extend", "idiom", "found_only", "bnc", *_SETTINGS)
-_FOR_TRAINING = ("protocol", "extend", "vectors", "train_split", "folds", "runs", "train_size")
+_PAIR_FIGURES = {"highest_f": "highest F", "f": "F", "average_precision": "average precision"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoder", metavar="NAME", help="for `best`: the base model's folder, or its hub name")
     add = parser.add_argument_group("protocol, for --labels").add_argument
     purpose = "default: splits if the labels have train and test rows, else folds"
-    add("--protocol", choices=PROTOCOLS, help=purpose)
+    add("--protocol", choices=evaluate.PROTOCOLS, help=purpose)
     add("--split-column", metavar="NAME", help="splits: the column (default: split)")
     several("--train-split", "NAME", "splits: the rows to train on (default: train)")
     several("--test-split", "NAME", "splits and --model: the rows to score (default: test)")
@@ -59,28 +52,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from idiomspark.cli.evaluate_job import evaluate_on_labels, evaluate_on_pairs
-
+    finished = evaluate.run(options.settings_from(arguments, evaluate.EvaluateSettings))
+    record = finished.run
     if arguments.pairs:
-        _refuse(arguments, _FOR_LABELS, "--pairs")
-        evaluate_on_pairs(arguments)
-        return
-    if not arguments.labels:
-        raise UsageError("give labelled uses as --labels FILE, or pairs as --pairs FILE")
-    if arguments.model:
-        _refuse(arguments, _FOR_TRAINING, "--model, which trains nothing")
-    elif arguments.extend:
-        _refuse(arguments, ("vectors",), "--extend, which keeps the model's own word vectors")
-    implied = (name for name, own in PROTOCOLS.items() if any(getattr(arguments, o) for o in own))
-    arguments.protocol = arguments.protocol or next(implied, None)
-    if arguments.protocol:
-        foreign = tuple(name for name in _SETTINGS if name not in PROTOCOLS[arguments.protocol])
-        _refuse(arguments, foreign, f"--protocol {arguments.protocol}")
-    if arguments.folds == 1:
-        raise UsageError("--folds must be 2 or more")
-    evaluate_on_labels(arguments)
+        title, shown = f"{record['counts']['test_pairs']:,} test pairs", _PAIR_FIGURES
+    else:
+        title = f"{record['counts']['scored_rows']:,} rows, {record['description']}"
+        shown = {name: OVERALL[name] for name in ("accuracy", "macro_f1", "literal_recall")}
+        shown["idiom_accuracy"] = "mean over idioms"
+        shown = AS_IN_PAPER if record["protocol"] == "2016" else shown
+    _summarise(title, record["results"], shown, finished.output)
+    options.print_warnings(finished.warnings)
 
 
-def _refuse(arguments: argparse.Namespace, names: tuple[str, ...], other: str) -> None:
-    if given := [f"--{name.replace('_', '-')}" for name in names if getattr(arguments, name)]:
-        raise UsageError(f"{', '.join(given)} cannot go with {other}; leave one out")
+def _summarise(
+    title: str, results: list[dict[str, Any]], shown: dict[str, str], location: str
+) -> None:
+    lines: dict[str, object] = {"method": "  ".join(f"{name:>5}" for name in shown.values())}
+    for row in results:
+        figures = {shown[name]: "–" if row[name] is None else f"{row[name]:.3f}" for name in shown}
+        lines[row["method"]] = "  ".join(text.rjust(len(name)) for name, text in figures.items())
+    options.print_summary(f"idiomspark: {title}", lines | {"report": f"{location}/{REPORT}"})

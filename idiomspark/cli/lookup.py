@@ -6,12 +6,12 @@ from typing import Any
 
 from idiomspark.cli.options import positive
 from idiomspark.errors import IdiomsparkError
-from idiomspark.glossary import Glossary
 from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.lexicon.wordclasses import is_content
 from idiomspark.paraphrase.search import search
 from idiomspark.paraphrase.table import load_paraphrases
+from idiomspark.pipeline.glossary import Glossary
+from idiomspark.text.english.wordclasses import is_content
 from idiomspark.text.tokens import split_words
 from idiomspark.vectors.files import load_vectors
 

@@ -1,20 +1,13 @@
-"""Options that several jobs share, and what they open."""
+"""Options that several jobs share, and how a job's outcome is printed."""
 
 import argparse
-import atexit
-import shutil
-import tempfile
+import sys
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, overload
+from typing import TypeVar
 
-from idiomspark.corpus import FORMATS, ReadOptions, StorageOptions
-from idiomspark.corpus.storage import local_path
-from idiomspark.errors import UsageError
-from idiomspark.output.destination import Destination
-from idiomspark.output.stores import Store, open_store
+from idiomspark.corpus import FORMATS, StorageOptions
 
-_NOT_SETTINGS = ("config", "conf")  # Spark properties may hold secrets
+_Settings = TypeVar("_Settings")
 
 
 def positive(text: str) -> int:
@@ -50,69 +43,15 @@ def storage_of(arguments: argparse.Namespace) -> StorageOptions:
     return StorageOptions(arguments.s3_endpoint, arguments.s3_region)
 
 
-def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    fields = ("format", "text_field", "id_field", "genre_field", "year_field")
-    return ReadOptions(**{f: getattr(arguments, f) for f in fields}, storage=storage_of(arguments))
+def settings_from(arguments: argparse.Namespace, kind: type[_Settings]) -> _Settings:
+    """An option that was not given keeps the settings' default."""
+    return kind(**{name: value for name, value in vars(arguments).items() if value is not None})
 
 
-def spark_settings(arguments: argparse.Namespace) -> dict[str, str]:
-    settings = {}
-    for pair in arguments.conf or []:
-        key, equals, settings[key] = pair.partition("=")
-        if not equals:
-            raise UsageError(f"--conf {pair}: write KEY=VALUE")
-    return settings | ({"spark.master": arguments.master} if arguments.master else {})
-
-
-def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The options, as `run.json` records them."""
-    return {key: value for key, value in vars(arguments).items() if key not in _NOT_SETTINGS}
-
-
-def store_at(location: str, arguments: argparse.Namespace) -> Store:
-    try:
-        return open_store(location, storage_of(arguments))
-    except UsageError:
-        from idiomspark.spark.hadoop import open_hadoop_store
-
-        return open_hadoop_store(location, spark_settings(arguments))
-
-
-def open_destination(arguments: argparse.Namespace, inputs: Iterable[str | None]) -> Destination:
-    """The checked `--output`. `inputs` are all the paths that the job reads."""
-    if not arguments.output:
-        raise UsageError("give the folder to write as --output DIR")
-    destination = Destination(store_at(arguments.output, arguments))
-    destination.check(arguments.overwrite, [*inputs, arguments.config])
-    return destination
-
-
-@overload
-def local_copy(location: str, arguments: argparse.Namespace) -> str: ...
-@overload
-def local_copy(location: None, arguments: argparse.Namespace) -> None: ...
-def local_copy(location: str | None, arguments: argparse.Namespace) -> str | None:
-    """A path on this machine for a small file or folder, which is fetched if it is remote."""
-    if location is None or "://" not in location:
-        return location
-    if path := local_path(location):
-        return path
-    parent, _, name = location.rstrip("/").rpartition("/")
-    store = store_at(parent, arguments)
-    data = store.read(name)
-    files = (
-        [name]
-        if data is not None
-        else [f"{name}/{n}" for n in store_at(location, arguments).names()]
-    )
-    if not files:
-        raise UsageError(f"{location}: there is no such file or folder")
-    scratch = Path(tempfile.mkdtemp(prefix="idiomspark-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    for file in files:
-        (scratch / file).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / file).write_bytes(data or store.read(file) or b"")
-    return str(scratch / name)
+def print_warnings(warnings: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for warning in warnings:
+        print(f"idiomspark: warning: {warning}", file=sys.stderr)
 
 
 def print_summary(title: str, lines: dict[str, object]) -> None:

@@ -8,12 +8,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from idiomspark.cli.options import positive, storage_of
-from idiomspark.corpus.decoding import printable
 from idiomspark.errors import UsageError
 from idiomspark.records import IDIOMATIC, LITERAL
 from idiomspark.report.database import Output, open_output
 from idiomspark.report.selection import UNKNOWN, Selection, find_genres, find_idioms
 from idiomspark.report.terminal import harmless
+from idiomspark.storage.decoding import printable
 
 FORMATS = ("text", "csv", "tsv", "jsonl")
 

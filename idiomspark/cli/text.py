@@ -5,12 +5,13 @@ import json
 import sys
 from typing import Any
 
-from idiomspark.api import classify, load_engine
+from idiomspark.api import classify
 from idiomspark.classifiers.explanation import pulls
 from idiomspark.cli.resource_options import add_resource_options
-from idiomspark.corpus.decoding import decode_text
 from idiomspark.errors import UsageError
+from idiomspark.pipeline.engine import load_engine
 from idiomspark.records import IDIOMATIC, LITERAL, Use
+from idiomspark.storage.decoding import decode_text
 
 _SHOWN_WORDS = 5
 _CONTROLS_TO_SPACES = dict.fromkeys([*range(32), *range(127, 160)], " ")

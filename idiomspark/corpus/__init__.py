@@ -7,8 +7,8 @@ from idiomspark.corpus.options import FORMATS, ReadOptions
 from idiomspark.corpus.planning import Plan, plan_inputs
 from idiomspark.corpus.reading import read_split
 from idiomspark.corpus.splits import Split
-from idiomspark.corpus.storage import StorageOptions
 from idiomspark.records import Document
+from idiomspark.storage.filesystems import StorageOptions
 
 __all__ = [
     "FORMATS",

@@ -7,10 +7,10 @@ import stat
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from idiomspark.corpus.decoding import printable
-from idiomspark.corpus.storage import StorageOptions, local_path, resolve
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.records import Reject
+from idiomspark.storage.decoding import printable
+from idiomspark.storage.filesystems import StorageOptions, local_path, resolve
 
 
 class InputFile(NamedTuple):

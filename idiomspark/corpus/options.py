@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from idiomspark.corpus.storage import StorageOptions
 from idiomspark.errors import UsageError
+from idiomspark.storage.filesystems import StorageOptions
 
 FORMATS = (
     "bnc_xml",

@@ -11,9 +11,9 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from idiomspark.corpus.decoding import wide_encoding
 from idiomspark.corpus.limits import MIB
-from idiomspark.corpus.storage import StorageOptions, resolve
+from idiomspark.storage.decoding import wide_encoding
+from idiomspark.storage.filesystems import StorageOptions, resolve
 
 HEAD_BYTES = 1 << 16  # all that is looked at to tell a file's encoding and format
 _BARE_CR = re.compile(rb"[^\r\n]*+\r++[^\n]")  # ends the first line

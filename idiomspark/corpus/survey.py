@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from idiomspark.corpus import archives, compression, limits
-from idiomspark.corpus.decoding import printable
 from idiomspark.corpus.detection import detect, housekeeping
 from idiomspark.corpus.listing import InputFile
 from idiomspark.corpus.options import ReadOptions
@@ -21,6 +20,7 @@ from idiomspark.corpus.streams import (
     random_access,
 )
 from idiomspark.records import Reject
+from idiomspark.storage.decoding import printable
 
 # Errors that a retry does not cure.
 LASTING_ERRORS = (PermissionError, FileNotFoundError, IsADirectoryError, NotADirectoryError)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.rows import Rows
 from idiomspark.corpus.formats.stretches import gather
 from idiomspark.corpus.limits import MIB
@@ -14,6 +13,7 @@ from idiomspark.corpus.splits import Layout, Split
 from idiomspark.corpus.streams import Stream, as_text
 from idiomspark.corpus.tables import ID_BASE, Lexicon, Sources, Tables
 from idiomspark.records import Reject
+from idiomspark.storage.decoding import to_utf8
 
 _GENRE_BYTES = 24
 

@@ -2,8 +2,14 @@
 
 from pathlib import Path
 
-from idiomspark.builtin import data_path
-from idiomspark.storedfiles import Arrays, read_arrays, read_manifest, write_arrays, write_manifest
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.manifests import (
+    Arrays,
+    read_arrays,
+    read_manifest,
+    write_arrays,
+    write_manifest,
+)
 
 _KIND, _VERSION = "idiomspark encoder delta", 1
 _MANIFEST, _ARRAYS = "delta.json", "delta.npz"

@@ -14,7 +14,7 @@ from idiomspark.encoder.pieces import SPAN, PieceCutter, Pieces, pooling
 from idiomspark.encoder.weights import check_base, fingerprint, read_weights
 from idiomspark.errors import UsageError
 from idiomspark.records import Example
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 _log = logging.getLogger(__name__)
 

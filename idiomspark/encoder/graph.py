@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from idiomspark.encoder.weights import HEAD_WIDTH, NORM_EPSILON, count_layers
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 # Without VNNI, x86 adds two products of an unsigned and a signed byte in 16 bits.
 # Weights within this limit cannot overflow that: 2 * 255 * 64 < 2 ** 15.

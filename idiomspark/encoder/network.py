@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from idiomspark.encoder.weights import HEAD_WIDTH, NORM_EPSILON, count_layers
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 
 class Network:

@@ -12,7 +12,7 @@ from idiomspark.encoder.graph import build_graph
 from idiomspark.encoder.pieces import PieceCutter, pooling
 from idiomspark.encoder.weights import apply_delta, check_base, read_weights
 from idiomspark.records import Use
-from idiomspark.storedfiles import Arrays
+from idiomspark.storage.manifests import Arrays
 
 
 class Encoded(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from idiomspark.encoder.base import DEFAULT_ENCODER, EncoderFiles
 from idiomspark.encoder.tokenizer import Tokenizer
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.storedfiles import Arrays, checksum
+from idiomspark.storage.manifests import Arrays, checksum
 
 HEAD_WIDTH = 32  # of one attention head in MiniLM
 NORM_EPSILON = 1e-12

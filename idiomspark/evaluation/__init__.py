@@ -1,1 +1,1 @@
-"""Labelled data, protocols and metrics."""
+"""Evaluation protocols, their metrics and their reports."""

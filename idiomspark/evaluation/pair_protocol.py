@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from idiomspark.errors import UsageError
-from idiomspark.evaluation import pair_files
 from idiomspark.evaluation.pair_report import Scored, write_report
+from idiomspark.labels import pair_files
 from idiomspark.lexicon.entries import Lexicon
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.paraphrase.definitions import Definition
 from idiomspark.paraphrase.methods import (
     METHODS,
     builtin_settings,
@@ -21,7 +20,7 @@ from idiomspark.paraphrase.methods import (
     tune,
 )
 from idiomspark.paraphrase.similarity import Resources
-from idiomspark.records import ParallelMap, serial_map
+from idiomspark.records import Definition, ParallelMap, serial_map
 from idiomspark.vectors.table import Vectors
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from idiomspark.evaluation import pair_metrics as metrics
-from idiomspark.evaluation.pair_files import Pair
+from idiomspark.labels.pair_files import Pair
+from idiomspark.paraphrase import pair_metrics as metrics
 from idiomspark.paraphrase.methods import ALPHA_METHODS
 from idiomspark.paraphrase.similarity import Settings
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from idiomspark.classifiers.fitting import contexts_of, labels_of
 from idiomspark.classifiers.learner import Floats, Labels
 from idiomspark.classifiers.methods import LEARNERS, with_requirements
 from idiomspark.classifiers.model import Model
+from idiomspark.classifiers.papers.fitting import contexts_of, labels_of
 from idiomspark.classifiers.training import train
 from idiomspark.errors import UsageError
 from idiomspark.evaluation.protocols import Run

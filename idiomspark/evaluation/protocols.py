@@ -8,9 +8,9 @@ from zlib import crc32
 import numpy as np
 
 from idiomspark.errors import UsageError
-from idiomspark.evaluation.labels import Labelled, split_name
 from idiomspark.evaluation.paper_2016 import TRAIN_SIZES, by_own_names
-from idiomspark.evaluation.sentences import text_keys
+from idiomspark.labels.files import Labelled, split_name
+from idiomspark.labels.sentences import text_keys
 from idiomspark.text.tokens import encode
 
 USUAL_TRAIN_SIZE = 20  # of each class, for an idiom that the paper's Table 2 lacks

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.evaluation import metrics, plots
-from idiomspark.evaluation.labels import Labelled
 from idiomspark.evaluation.protocols import Run
+from idiomspark.labels.files import Labelled
 from idiomspark.records import IDIOMATIC, LITERAL
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Lexicon entries, their words and the files that hold them."""
+"""Lexicon entries, and the files that hold them."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from idiomspark.errors import UsageError
-from idiomspark.lexicon import morphology
+from idiomspark.text.english import morphology
 from idiomspark.text.tokens import split_words
 
 VERB_NOUN = "vnc"

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from idiomspark.builtin import data_path
 from idiomspark.errors import UsageError
 from idiomspark.lexicon.entries import Entry, Lexicon
-from idiomspark.tables import Row, parse_rows, read_bytes, refuse, text_of
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.tables import Row, parse_rows, read_bytes, refuse, text_of
 
 _SYNONYMS = {
     "idioms": "idiom",

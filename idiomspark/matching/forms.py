@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from idiomspark.lexicon import morphology
-from idiomspark.lexicon.wordclasses import is_content, word_class
+from idiomspark.text.english import morphology
+from idiomspark.text.english.wordclasses import is_content, word_class
 
 MAX_WORDS = 40
 MAX_WORDINGS = 32

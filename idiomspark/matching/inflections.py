@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from idiomspark.lexicon import morphology
-from idiomspark.lexicon.morphology import Forms
 from idiomspark.matching.forms import Word, object_end
+from idiomspark.text.english import morphology
+from idiomspark.text.english.morphology import Forms
 
 _REFLEXIVES = frozenset(
     "myself yourself himself herself itself ourselves yourselves themselves oneself".split()

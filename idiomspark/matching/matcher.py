@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from idiomspark.errors import UsageError
-from idiomspark.lexicon import morphology
 from idiomspark.lexicon.entries import Lexicon
-from idiomspark.lexicon.wordclasses import UNKNOWN, word_classes
 from idiomspark.matching import variation as v
 from idiomspark.matching.forms import expand, parse
 from idiomspark.matching.gaps import Gap
 from idiomspark.matching.patterns import Pattern, patterns
 from idiomspark.matching.scan import GAP_BITS, GAPS_PER_COLUMN, Scanner
 from idiomspark.matching.surroundings import is_chance
+from idiomspark.text.english import morphology
+from idiomspark.text.english.wordclasses import UNKNOWN, word_classes
 from idiomspark.text.tokens import Tokens, keys_of, split_words
 from idiomspark.text.vocabulary import KeyIndex
 

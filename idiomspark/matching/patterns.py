@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from idiomspark.lexicon import morphology
-from idiomspark.lexicon.morphology import Forms
 from idiomspark.matching import variation as v
 from idiomspark.matching.forms import Word, is_noun, object_end
 from idiomspark.matching.gaps import Gap
 from idiomspark.matching.inflections import forms_of
+from idiomspark.text.english import morphology
+from idiomspark.text.english.morphology import Forms
 
 _PARTICLES = frozenset("up down out off away back in on over".split())
 _NO_PASSIVE = frozenset(["be", "go", "come", "fall"])

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import pyarrow.parquet as pq
 
 from idiomspark.errors import UsageError
-from idiomspark.evaluation import pair_files
+from idiomspark.labels import pair_files
 from idiomspark.lexicon.entries import Lexicon
-from idiomspark.paraphrase.definitions import Definition, words_of
+from idiomspark.paraphrase.definitions import words_of
 from idiomspark.paraphrase.methods import features_of, tune
 from idiomspark.paraphrase.neighbours import nearest
 from idiomspark.paraphrase.similarity import Resources, Settings
 from idiomspark.paraphrase.table import TABLE
+from idiomspark.records import Definition
 
 PART = f"{TABLE}/part-00000.parquet"
 

@@ -5,19 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from idiomspark.lexicon.morphology import lemma_of
-from idiomspark.lexicon.wordclasses import CLOSED_CLASS
+from idiomspark.text.english.morphology import lemma_of
+from idiomspark.text.english.wordclasses import CLOSED_CLASS
 from idiomspark.text.tokens import split_words
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _SPELLED_OUT = {"n't": "not", "ca": "can", "wo": "will"}
-
-
-class Definition(NamedTuple):
-    idiom: str
-    text: str
 
 
 class Counts(NamedTuple):

@@ -11,7 +11,7 @@ from idiomspark.encoder.base import DEFAULT_ENCODER, EncoderFiles, load_encoder_
 from idiomspark.encoder.tokenizer import Tokenizer
 from idiomspark.errors import IdiomsparkError
 from idiomspark.paraphrase.similarity import Resources, unit_rows
-from idiomspark.paraphrase.wordlists import is_light
+from idiomspark.text.english.wordlists import is_light
 
 _TEXTS_A_TASK, _TEXTS_AT_ONCE = 1000, 16
 _MOST_PIECES, _MOST_WORDS = 128, 24

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
-from idiomspark.lexicon import morphology
-from idiomspark.lexicon.wordclasses import CLOSED_CLASS
-from idiomspark.paraphrase.definitions import Definition, words_of
+from idiomspark.paraphrase.definitions import words_of
+from idiomspark.records import Definition
+from idiomspark.text.english import morphology
+from idiomspark.text.english.wordclasses import CLOSED_CLASS
 
 _SLOTS = frozenset(
     "your my his her their our its one someone somebody something s 's you them him me".split()

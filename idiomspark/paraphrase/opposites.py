@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from idiomspark.lexicon import morphology
 from idiomspark.paraphrase.gloss import lemma
-from idiomspark.paraphrase.wordlists import NEGATIONS, SCALES, is_light
+from idiomspark.text.english import morphology
+from idiomspark.text.english.wordlists import NEGATIONS, SCALES, is_light
 
 _REACH = 3  # content words after a negation that it turns round
 _ENDS_NEGATION = frozenset(

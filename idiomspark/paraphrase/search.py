@@ -7,7 +7,7 @@ import numpy as np
 from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.paraphrase.definitions import idf, words_of
 from idiomspark.paraphrase.similarity import unit_rows
-from idiomspark.paraphrase.wordlists import is_light, is_negated
+from idiomspark.text.english.wordlists import is_light, is_negated
 from idiomspark.vectors.table import Vectors
 
 _LIGHT_WEIGHT = 0.2

@@ -5,10 +5,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from idiomspark.builtin import data_path
-from idiomspark.output import runfile
-from idiomspark.output.stores import LocalStore
-from idiomspark.storedfiles import damaged
+from idiomspark.storage import runfile
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.manifests import damaged
+from idiomspark.storage.stores import LocalStore
 
 JOB, TABLE = "build_paraphrases", "paraphrases"
 SCHEMA = pa.schema(

@@ -11,12 +11,12 @@ from typing import Any
 
 import duckdb
 
-from idiomspark.corpus.decoding import printable
-from idiomspark.corpus.storage import StorageOptions
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.output import runfile
-from idiomspark.output.stores import LocalStore, Store, open_store
 from idiomspark.report.terminal import harmless
+from idiomspark.storage import runfile
+from idiomspark.storage.decoding import printable
+from idiomspark.storage.filesystems import StorageOptions
+from idiomspark.storage.stores import LocalStore, Store, open_store
 
 Record = dict[str, Any]
 

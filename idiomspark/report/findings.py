@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from idiomspark.output.parts import HARMLESS_REJECTS
+from idiomspark.pipeline.parts import HARMLESS_REJECTS
 from idiomspark.records import IDIOMATIC
 from idiomspark.report.concordance import sides
 from idiomspark.report.database import Output, Record

@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from idiomspark.corpus.decoding import printable
 from idiomspark.report.database import Record
 from idiomspark.report.terminal import harmless
+from idiomspark.storage.decoding import printable
 
 _TOP = 12
 _LISTED = (

@@ -60,7 +60,7 @@ def _sheet_row(row: Record) -> Record:
 
 def drawn_before(paths: Sequence[str]) -> list[str]:
     """The `occurrence_id` of each row of earlier sheets."""
-    from idiomspark.tables import parse_rows, read_bytes
+    from idiomspark.storage.tables import parse_rows, read_bytes
 
     ids = []
     for path in paths:

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from idiomspark.corpus.storage import local_path
 from idiomspark.errors import UsageError
-from idiomspark.output import runfile
-from idiomspark.output.stores import LocalStore
+from idiomspark.storage import runfile
+from idiomspark.storage.filesystems import local_path
+from idiomspark.storage.stores import LocalStore
 
 
 def check_target(name: str | None, overwrite: bool) -> Path | None:

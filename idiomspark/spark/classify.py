@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from idiomspark.output.ledger import Ledger
-from idiomspark.output.parts import PartWriter, Receipt
-from idiomspark.output.stores import Store
+from idiomspark.pipeline.ledger import Ledger
+from idiomspark.pipeline.parts import PartWriter, Receipt
 from idiomspark.spark.context import broadcast_function
 from idiomspark.spark.hadoop import HadoopStore
 from idiomspark.spark.progress import reporting
+from idiomspark.storage.stores import Store
 
 if TYPE_CHECKING:
     from pyspark import SparkContext
@@ -39,7 +39,7 @@ def pack(weights: Sequence[int], cores: int, task_bytes: int) -> list[int]:
 def warming_up(context: "SparkContext", tasks: int) -> Iterator[None]:
     """Has workers start and do their imports in the background, while the driver prepares work."""
     count = min(tasks, context.defaultParallelism)
-    modules = ("idiomspark.output.tasks", "scipy.sparse")
+    modules = ("idiomspark.pipeline.tasks", "scipy.sparse")
 
     def start() -> None:
         with suppress(Exception):  # the real tasks will meet the same fault, and report it

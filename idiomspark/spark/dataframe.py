@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from idiomspark.api import Row, load_engine
 from idiomspark.errors import UsageError
-from idiomspark.output.schema import OCCURRENCES
+from idiomspark.pipeline.engine import Row, load_engine
+from idiomspark.pipeline.schema import OCCURRENCES
 from idiomspark.spark.context import NO_CONNECT, ship_package
 
 if TYPE_CHECKING:

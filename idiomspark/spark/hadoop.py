@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.output.stores import Store
 from idiomspark.spark.context import spark_conf
+from idiomspark.storage.stores import Store
 
 
 def open_hadoop_store(location: str, settings: Mapping[str, str]) -> "HadoopStore":

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from idiomspark.encoder.base import EncoderFiles, sentence_vectors
-from idiomspark.lexicon import morphology
+from idiomspark.text.english import morphology
 from idiomspark.vectors.table import Vectors
 
 DIMENSIONS = 128

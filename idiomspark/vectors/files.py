@@ -10,9 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from idiomspark.builtin import data_path
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.storedfiles import damaged, read_arrays, read_manifest, write_arrays, write_manifest
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.manifests import (
+    damaged,
+    read_arrays,
+    read_manifest,
+    write_arrays,
+    write_manifest,
+)
 from idiomspark.vectors.table import Vectors
 
 FORMAT, VERSION = "idiomspark vectors", 1

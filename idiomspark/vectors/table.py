@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from idiomspark.lexicon.wordclasses import CLOSED_CLASS, UNKNOWN, word_class
-from idiomspark.storedfiles import Arrays, pack_strings, unpack_strings
+from idiomspark.storage.manifests import Arrays, pack_strings, unpack_strings
+from idiomspark.text.english.wordclasses import CLOSED_CLASS, UNKNOWN, word_class
 from idiomspark.text.normalise import Indices
 from idiomspark.text.tokens import keys_of
 from idiomspark.text.vocabulary import KeyIndex

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from idiomspark.classifiers.cform import CanonicalForm, canonical
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.classifiers.syntax import dictionary_pattern, patterns_of
+from idiomspark.classifiers.papers.cform import CanonicalForm, canonical
+from idiomspark.classifiers.papers.syntax import dictionary_pattern, patterns_of
 from idiomspark.records import Use
 from idiomspark.vectors.table import Vectors
 

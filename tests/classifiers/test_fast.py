@@ -5,15 +5,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import idiomspark
-from idiomspark.builtin import data_path
+from idiomspark.classifiers.fast.network import _fit_member, fit_network
 from idiomspark.classifiers.folder import load_model
 from idiomspark.classifiers.linear import Design, fit_linear
-from idiomspark.classifiers.network import _fit_member, fit_network
 from idiomspark.classifiers.training import train
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.evaluation.labels import read_labels
+from idiomspark.labels.files import read_labels
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.records import Example, Use
+from idiomspark.storage.builtin import data_path
 from tests.helpers import needs_encoder
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from idiomspark.builtin import data_path
 from idiomspark.classifiers.folder import load_model
 from idiomspark.classifiers.methods import METHODS
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.records import Use
-from idiomspark.storedfiles import checksum
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.manifests import checksum
 from idiomspark.vectors.files import save_vectors
 from idiomspark.vectors.table import Vectors
 

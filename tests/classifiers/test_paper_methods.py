@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from idiomspark.classifiers import fitting, overlap
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.classifiers.ctx_plus import ContextPlus
 from idiomspark.classifiers.folder import load_model, save_model
 from idiomspark.classifiers.methods import LEARNERS
+from idiomspark.classifiers.papers import fitting, overlap
+from idiomspark.classifiers.papers.ctx_plus import ContextPlus
 from idiomspark.classifiers.training import train
 from idiomspark.errors import UsageError
 from idiomspark.records import Example, Use

@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from idiomspark.corpus import ReadOptions
-from idiomspark.corpus.decoding import decode_text
 from idiomspark.errors import UsageError
+from idiomspark.storage.decoding import decode_text
 from tests.corpus.samples import TEXTS, WRITERS, check, contents, kinds, read
 
 SAVED = {

@@ -9,8 +9,8 @@ import pytest
 from pyarrow import fs
 
 from idiomspark.corpus import ReadOptions, listing, plan_inputs, read_split, streams
-from idiomspark.corpus.storage import StorageOptions, resolve
 from idiomspark.errors import UsageError
+from idiomspark.storage.filesystems import StorageOptions, resolve
 from tests.corpus.samples import TEXTS, contents, kinds, linear, parquet, read, zipped, zstd
 
 

@@ -7,11 +7,11 @@ from scipy.stats import ttest_rel
 from sklearn.metrics import average_precision_score
 
 from idiomspark.errors import UsageError
-from idiomspark.evaluation import pair_metrics as metrics
-from idiomspark.evaluation.pair_files import Pair, read_pairs, read_splits
 from idiomspark.evaluation.pair_protocol import evaluate_pairs
+from idiomspark.labels.pair_files import Pair, read_pairs, read_splits
 from idiomspark.lexicon.entries import Entry, Lexicon
-from idiomspark.paraphrase.definitions import Definition
+from idiomspark.paraphrase import pair_metrics as metrics
+from idiomspark.records import Definition
 
 LEXICON = Lexicon([Entry("see red", "to get angry"), Entry("go spare", "to rage")])
 PAIR = Pair(Definition("see red", "to get angry"), Definition("go spare", "to rage"), True)

@@ -4,8 +4,8 @@ import pytest
 
 from idiomspark.errors import UsageError
 from idiomspark.evaluation import protocols
-from idiomspark.evaluation.labels import Labelled
 from idiomspark.evaluation.predicting import commoner_label
+from idiomspark.labels.files import Labelled
 from idiomspark.records import Example, Use
 
 

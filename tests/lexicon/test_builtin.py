@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from idiomspark.builtin import data_path
-from idiomspark.evaluation.labels import read_labels
-from idiomspark.lexicon import morphology
+from idiomspark.labels.files import read_labels
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.lexicon.wordclasses import is_content
 from idiomspark.matching.locate import locate
+from idiomspark.storage.builtin import data_path
+from idiomspark.text.english import morphology
+from idiomspark.text.english.wordclasses import is_content
 from idiomspark.text.tokens import split_words
 
 LEXICON = load_lexicon()

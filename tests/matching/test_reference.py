@@ -7,11 +7,11 @@ import pytest
 
 from idiomspark.lexicon.entries import Lexicon
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.lexicon.wordclasses import word_class
 from idiomspark.matching.matcher import MARGIN, Matcher
 from idiomspark.matching.occurrences import blocks, scan
 from idiomspark.matching.surroundings import is_chance
 from idiomspark.records import Document
+from idiomspark.text.english.wordclasses import word_class
 from idiomspark.text.tokens import tokenize
 
 FILLERS = "the a his her that very old was had been he not of to and , . 's it @ \"".split()

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from idiomspark.errors import IdiomsparkError
-from idiomspark.paraphrase import best
-from idiomspark.paraphrase.definitions import Definition
 from idiomspark.paraphrase.gloss import glosses
-from idiomspark.paraphrase.methods import builtin_settings
+from idiomspark.paraphrase.methods import best, builtin_settings
 from idiomspark.paraphrase.opposites import stances
 from idiomspark.paraphrase.similarity import Resources
+from idiomspark.records import Definition
 
 AXES = {"[UNK]": [0, 0, 1], "cat": [1, 0, 0], "dog": [0, 1, 0], "not": [0, 0, 1]}
 

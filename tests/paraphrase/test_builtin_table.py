@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from idiomspark.builtin import data_path
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.paraphrase.methods import builtin_settings
 from idiomspark.paraphrase.table import load_paraphrases
+from idiomspark.storage.builtin import data_path
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,10 @@ import pytest
 from scipy.sparse import csr_array
 
 from idiomspark.errors import UsageError
-from idiomspark.paraphrase import wtmf
-from idiomspark.paraphrase.definitions import Definition
-from idiomspark.paraphrase.idiomsim import with_alpha
-from idiomspark.paraphrase.methods import METHODS, builtin_settings, features_of, tune
+from idiomspark.paraphrase.methods import METHODS, builtin_settings, features_of, tune, wtmf
+from idiomspark.paraphrase.methods.idiomsim import with_alpha
 from idiomspark.paraphrase.similarity import Resources
+from idiomspark.records import Definition
 from idiomspark.vectors.table import Vectors
 
 TEXTS = ["The cat, the cat sat.", "the dog sat", "the end"]

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.cli import main
-from idiomspark.output.arrays import table_of
-from idiomspark.output.runfile import render_run
-from idiomspark.output.schema import DOCUMENTS, OCCURRENCES, REJECTS, TEXT_COLUMNS
+from idiomspark.pipeline.arrays import table_of
+from idiomspark.pipeline.schema import DOCUMENTS, OCCURRENCES, REJECTS, TEXT_COLUMNS
+from idiomspark.storage.runfile import render_run
 
 DOCUMENT_ROWS = [
     ("d1", "a.txt", "news", 1990, 1000),

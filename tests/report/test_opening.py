@@ -32,7 +32,7 @@ def test_only_listed_files_are_read(tmp_path, records):
 
 def test_remote_output(output, records, monkeypatch):
     bucket = fs.SubTreeFileSystem(str(output.parent), fs.LocalFileSystem())
-    monkeypatch.setattr("idiomspark.output.stores.resolve", lambda *_: (bucket, output.name))
+    monkeypatch.setattr("idiomspark.storage.stores.resolve", lambda *_: (bucket, output.name))
     assert records("stats", "s3://bucket/output") == records("stats", output)
 
 

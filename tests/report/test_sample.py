@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from idiomspark.evaluation.labels import read_labels
+from idiomspark.labels.files import read_labels
 from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.report.excerpts import excerpt
 from idiomspark.report.sheets import is_at_risk

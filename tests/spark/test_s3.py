@@ -7,9 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow import fs
 
-from idiomspark.builtin import data_path
 from idiomspark.cli import main
-from idiomspark.output.stores import ArrowStore
+from idiomspark.storage.builtin import data_path
+from idiomspark.storage.stores import ArrowStore
 from tests.helpers import rows
 from tests.processes import free_ports, is_open, running, wait_for
 

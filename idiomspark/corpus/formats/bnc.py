@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats import markup
 from idiomspark.corpus.formats.blocks import read_blocks
 from idiomspark.corpus.formats.entities import decode_entities, decode_sgml_entities
@@ -14,6 +13,7 @@ from idiomspark.corpus.formats.stretches import single_spaced
 from idiomspark.corpus.splits import Reading
 from idiomspark.corpus.streams import Stream
 from idiomspark.records import Document, Reject
+from idiomspark.storage.decoding import to_utf8
 
 _BLOCKS = (
     b"p u head item label l lg list quote sp speaker spkr stage note bibl caption poem salute"

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.entities import decode_entities
 from idiomspark.records import OMISSION
+from idiomspark.storage.decoding import to_utf8
 
 _DELETED = 0
 _SPACE, _NEWLINE = 32, 10

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from idiomspark.corpus import limits
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.fields import find_field, label_of, missing_text, year_of
 from idiomspark.corpus.formats.plain import clean_text
 from idiomspark.corpus.options import ReadOptions
 from idiomspark.corpus.splits import Layout, Reading
 from idiomspark.corpus.streams import Stream
 from idiomspark.records import Document, Reject
+from idiomspark.storage.decoding import to_utf8
 
 _DELIMITERS = ",\t;|"
 _TITLE_LINES = 10  # a spreadsheet may have this many lines above its header

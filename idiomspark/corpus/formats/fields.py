@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from idiomspark.corpus.decoding import to_utf8
+from idiomspark.storage.decoding import to_utf8
 
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 

@@ -8,13 +8,13 @@ from typing import Any
 import orjson
 
 from idiomspark.corpus import limits
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.blocks import read_blocks
 from idiomspark.corpus.formats.fields import find_field, label_of, missing_text, year_of
 from idiomspark.corpus.formats.plain import clean_text
 from idiomspark.corpus.splits import Reading
 from idiomspark.corpus.streams import Stream
 from idiomspark.records import Document, Reject
+from idiomspark.storage.decoding import to_utf8
 
 _LINE = re.compile(rb"\n")
 _BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)++")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.stretches import join_sentences
 from idiomspark.corpus.formats.tags import scan
 from idiomspark.records import OMISSION, SENTENCE_BREAK
+from idiomspark.storage.decoding import to_utf8
 
 # What an element does to the text.
 INLINE, SPACE, OMITS, OMITS_IF_EMPTY, ROOT, SENTENCE, BLOCK, TURN = range(8)

@@ -2,8 +2,8 @@
 
 import re
 
-from idiomspark.corpus.decoding import decode_text, to_utf8, wide_encoding
 from idiomspark.records import Document
+from idiomspark.storage.decoding import decode_text, to_utf8, wide_encoding
 
 LINES = "lines"  # every line is a paragraph
 BLOCKS = "blocks"  # hard-wrapped, with blank lines between paragraphs

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from idiomspark.corpus.decoding import to_utf8
 from idiomspark.corpus.formats.entities import decode_entities
 from idiomspark.corpus.formats.rows import Rows
 from idiomspark.corpus.formats.stretches import blank_controls, gather, join_sentences
 from idiomspark.records import OMISSION, SENTENCE_BREAK
+from idiomspark.storage.decoding import to_utf8
 
 
 class TokenLines:

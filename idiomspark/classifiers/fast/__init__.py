@@ -1,0 +1,1 @@
+"""`fast`, the default method: a logistic regression that needs no encoder."""

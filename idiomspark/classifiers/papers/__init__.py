@@ -1,0 +1,1 @@
+"""The 2016 paper's methods and its baselines, each fitted idiom by idiom."""

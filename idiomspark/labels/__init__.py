@@ -1,0 +1,1 @@
+"""Reads labelled uses and pairs: users' files and the public sets."""

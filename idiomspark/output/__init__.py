@@ -1,1 +1,0 @@
-"""Output folders: their tables, where they are stored, and how they are published."""

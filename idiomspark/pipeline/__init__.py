@@ -1,0 +1,1 @@
+"""One task's work, from document to row."""

@@ -1,0 +1,92 @@
+"""What one task of the main job does, from input splits to Parquet files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from idiomspark.corpus import ReadOptions, Split, read_split
+from idiomspark.errors import IdiomsparkError
+from idiomspark.matching.matcher import Matcher
+from idiomspark.matching.occurrences import Occurrence, blocks, scan
+from idiomspark.pipeline.annotation import Annotator
+from idiomspark.pipeline.arrays import table_of
+from idiomspark.pipeline.parts import PartWriter
+from idiomspark.pipeline.schema import DOCUMENTS, PLACE, REJECTS
+from idiomspark.records import Document, Reject, Use
+from idiomspark.storage.stores import Store
+
+# A task writes what it holds when it reaches either, which bounds its memory.
+_HELD_CHARACTERS = 48 << 20
+_HELD_ROWS = 500_000
+_ROW_OVERHEAD = 600  # an occurrence's other fields, counted as characters
+_USE_COLUMNS = ("idiom", "context", "match_start", "match_end")
+_ORDER = [("idiom", "ascending"), ("label", "ascending")]
+
+
+@dataclass
+class Scanning:
+    matcher: Matcher
+    annotator: Annotator
+    options: ReadOptions
+    tables: Any  # the corpus's sources tables and word lists
+
+    def run(self, splits: Sequence[Split], writer: PartWriter) -> None:
+        held: list[Occurrence] = []
+        rows: list[tuple] = []
+        size = 0
+        for block in blocks(self._documents(splits, writer)):
+            scanned = scan(block, self.matcher)
+            held += scanned.occurrences
+            size += sum(len(o.use.text) + _ROW_OVERHEAD for o in scanned.occurrences)
+            for document, words in zip(block, scanned.words, strict=True):
+                row = (document.doc_id, document.source, document.genre, document.year, words)
+                if document.piece:  # the driver sums a long text's pieces into one row
+                    writer.receipt.pieces.append([*row, document.piece.document_position])
+                else:
+                    rows.append(row)
+            if size >= _HELD_CHARACTERS:
+                self._write(held, writer)
+                held, size = [], 0
+            if len(rows) >= _HELD_ROWS:
+                writer.write("documents", table_of(rows, DOCUMENTS))
+                rows = []
+        if held:
+            self._write(held, writer)
+        if rows:
+            writer.write("documents", table_of(rows, DOCUMENTS))
+
+    def _documents(self, splits: Sequence[Split], writer: PartWriter) -> Iterator[Document]:
+        rejects: list[tuple] = []
+        for split in splits:
+            for item in read_split(split, self.tables, self.options):
+                if not isinstance(item, Reject):
+                    yield item
+                    continue
+                rejects.append(item)
+                if len(rejects) >= _HELD_ROWS:
+                    writer.write("rejects", table_of(rejects, REJECTS))
+                    rejects = []
+        if rejects:
+            writer.write("rejects", table_of(rejects, REJECTS))
+
+    def _write(self, occurrences: list[Occurrence], writer: PartWriter) -> None:
+        occurrences.sort(key=lambda occurrence: occurrence.use.idiom)
+        writer.write("occurrences", self.annotator.table(occurrences).sort_by(_ORDER))
+
+
+def reclassify(
+    annotator: Annotator, store: Store, names: Sequence[str], writer: PartWriter
+) -> None:
+    """Decides the rows of earlier occurrences files again, and copies the other tables' files."""
+    for name in names:
+        try:
+            table = pq.ParquetFile(pa.BufferReader(store.read(name))).read()
+        except pa.ArrowException as error:
+            raise IdiomsparkError(f"{store.location}/{name}: damaged: {error}") from None
+        if name.startswith("occurrences/"):
+            uses = list(map(Use, *(table[column].to_pylist() for column in _USE_COLUMNS)))
+            table = annotator.annotate(table.select(PLACE.names), uses).sort_by(_ORDER)
+        writer.write(name.partition("/")[0], table)

@@ -1,0 +1,1 @@
+"""What is particular to English: inflections, spellings, word classes and word lists."""
