@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from idiomspark.errors import UsageError
 from idiomspark.text.english import morphology
@@ -17,13 +19,42 @@ _FILLERS = frozenset(
 )
 
 
+SENTIMENTS = ("positive", "negative", "neutral")
+PARTS_OF_SPEECH = ("verb", "noun", "adjective", "adverb", "preposition", "clause")
+# An entry's `literal`, and about what share of its matches in ordinary text that stands for.
+LITERAL_SHARES = {"never": 0.01, "rare": 0.05, "sometimes": 0.25, "often": 0.5, "mostly": 0.8}
+
+
+class Sense(NamedTuple):
+    definition: str
+    plain: str | None = None  # a plain phrase that can stand in for the idiom
+    part_of_speech: str | None = None  # of the whole phrase, in this sense
+    sentiment: str | None = None
+
+
 @dataclass(frozen=True)
 class Entry:
+    """Give `definition` or `senses`: the one is the other's definitions, parted by semicolons."""
+
     idiom: str
     definition: str | None = None
     kind: str | None = None
     alternatives: tuple[str, ...] = ()
     line: int | None = field(default=None, compare=False)
+    senses: tuple[Sense, ...] = ()  # commonest first; a sense's number counts from 1
+    literal: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.definition is None and self.senses:
+            object.__setattr__(self, "definition", "; ".join(s.definition for s in self.senses))
+        elif self.definition and not self.senses:
+            object.__setattr__(self, "senses", tuple(map(Sense, split_senses(self.definition))))
+
+
+def split_senses(definition: str) -> list[str]:
+    """A semicolon inside brackets parts no senses."""
+    parts = map(str.strip, re.split(r";(?![^()]*\))", definition))
+    return list(dict.fromkeys(filter(None, parts)))
 
 
 class Lexicon(Sequence[Entry]):
@@ -44,7 +75,7 @@ class Lexicon(Sequence[Entry]):
 
     @cached_property
     def fingerprint(self) -> str:
-        rows = [(e.idiom, e.definition, e.kind, e.alternatives) for e in self.entries]
+        rows = [(e.idiom, e.definition, e.kind, e.alternatives, e.senses, e.literal) for e in self]
         return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]
 
     @cached_property
@@ -56,13 +87,30 @@ class Lexicon(Sequence[Entry]):
     def _by_idiom(self) -> dict[str, Entry]:
         return {entry.idiom: entry for entry in self.entries}
 
+    @cached_property
+    def _by_wording(self) -> dict[str, Entry]:
+        return {form: e for e in self.entries for form in e.alternatives} | self._by_idiom
+
     def has(self, idiom: str) -> bool:
         """Whether an entry is spelled exactly so."""
         return idiom in self._by_idiom
 
     def find(self, name: str) -> Entry | None:
         """The entry for "blow the whistle", "blow whistle" or "Blow_Whistle"."""
-        return self._by_idiom.get(name) or self._by_idiom.get(self._names.find(name) or "")
+        return self._by_wording.get(name) or self._by_idiom.get(self._names.find(name) or "")
+
+    def plus(self, added: "Lexicon") -> "Lexicon":
+        """With more entries. One that is spelled as a wording here is laid over that entry.
+
+        Its senses come first and its other fields win, but the entry keeps its name.
+        """
+        entries = dict(self._by_idiom)
+        spelled = {name_key(form): entry.idiom for form, entry in self._by_wording.items()}
+        for entry in added:
+            name = spelled.get(name_key(entry.idiom), entry.idiom)
+            known = entries.get(name)
+            entries[name] = merged(replace(entry, idiom=name), known) if known else entry
+        return Lexicon(entries.values(), f"{self.source} with {added.source}")
 
     def restrict(self, idioms: Sequence[str] = (), kind: str | None = None) -> "Lexicon":
         """Only the named idioms, or those of one kind, or, given both, those that are both."""
@@ -77,6 +125,27 @@ class Lexicon(Sequence[Entry]):
         if not kept:
             raise UsageError(f"none of the chosen entries of {self.source} has the kind {kind!r}")
         return Lexicon(kept, self.source)
+
+
+def name_key(name: str) -> str:
+    """Equal for the spellings of one name: its case, apostrophes and "one's" do not count."""
+    return re.sub(r"\bone's\b", "your", name.casefold().replace("’", "'"))
+
+
+def merged(first: Entry, second: Entry) -> Entry:
+    """Two rows of one idiom. A definition that both have is one sense."""
+    senses: dict[str, Sense] = {}
+    for sense in first.senses + second.senses:
+        same = senses.get(key := sense.definition.casefold(), sense)
+        senses[key] = Sense(*(own or other for own, other in zip(same, sense, strict=True)))  # type: ignore[arg-type]
+    return replace(
+        first,
+        definition=None if len(senses) > len(first.senses) else first.definition,
+        senses=tuple(senses.values()),
+        kind=first.kind or second.kind,
+        alternatives=tuple(dict.fromkeys(first.alternatives + second.alternatives)),
+        literal=first.literal or second.literal,
+    )
 
 
 class NameIndex:

@@ -1,13 +1,24 @@
 """Reads a lexicon: a table, a bare list, or the 2015 paper's definitions file."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, reduce
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from idiomspark.errors import UsageError
-from idiomspark.lexicon.entries import Entry, Lexicon
+from idiomspark.lexicon.entries import (
+    LITERAL_SHARES,
+    PARTS_OF_SPEECH,
+    SENTIMENTS,
+    Entry,
+    Lexicon,
+    Sense,
+    merged,
+    split_senses,
+)
 from idiomspark.storage.builtin import data_path
 from idiomspark.storage.tables import Row, parse_rows, read_bytes, refuse, text_of
 
@@ -20,12 +31,50 @@ _SYNONYMS = {
     "alternative": "alternatives",
 }
 _RULE = re.compile(r"={5,}\s*")
+LexiconPath = str | Path
 
 
-def load_lexicon(path: str | Path | None = None) -> Lexicon:
-    """The lexicon in a file, or the built-in one. Repeated entries are merged."""
-    source = str(path or "the built-in lexicon")
-    data = read_bytes(path or data_path("lexicon.tsv"))
+class _BuiltinRow(NamedTuple):
+    """One sense. The last three columns are filled on an entry's first row."""
+
+    idiom: str
+    definition: str
+    plain: str
+    part_of_speech: str
+    sentiment: str
+    literal: str
+    kind: str
+    alternatives: str
+
+
+def load_lexicon(
+    path: LexiconPath | Sequence[LexiconPath] | None = None, added: Sequence[LexiconPath] = ()
+) -> Lexicon:
+    """The lexicon in one file or several, or else the built-in one, with the entries of `added`."""
+    paths = [path] if isinstance(path, str | Path) else path or ()
+    files = [_read(file) for file in (*paths, *added)]
+    return reduce(Lexicon.plus, files if paths else [builtin_lexicon(), *files])
+
+
+@cache
+def builtin_lexicon() -> Lexicon:
+    """Every command starts with this, so it skips the checks that a test makes of the file."""
+    lines = data_path("lexicon.tsv").read_text("utf-8").splitlines()[1:]
+    entries = []
+    for idiom, group in groupby((line.split("\t") for line in lines), itemgetter(0)):
+        rows = [_BuiltinRow(*cells) for cells in group]
+        senses = (Sense(r.definition, r.plain or None, r.part_of_speech, r.sentiment) for r in rows)
+        first = rows[0]
+        wordings = tuple(first.alternatives.split("|")) if first.alternatives else ()
+        entries.append(
+            Entry(idiom, None, first.kind or None, wordings, None, tuple(senses), first.literal)
+        )
+    return Lexicon(entries, "the built-in lexicon")
+
+
+def _read(path: LexiconPath) -> Lexicon:
+    """The rows of one idiom become one entry."""
+    source, data = str(path), read_bytes(path)
     rows = parse_rows(data, source, "idiom", _SYNONYMS)
     if rows is None:
         rows = list(_headless(text_of(data, source).split("\n"), source))
@@ -34,7 +83,7 @@ def load_lexicon(path: str | Path | None = None) -> Lexicon:
     entries: dict[str, Entry] = {}
     for entry in map(_entry, rows):
         key = entry.idiom.casefold().replace("’", "'")
-        entries[key] = _merge(entries[key], entry) if key in entries else entry
+        entries[key] = merged(entries[key], entry) if key in entries else entry
     if not entries:
         raise UsageError(f"{source}: holds no idioms; give one a line, or a column named `idiom`")
     return Lexicon(entries.values(), source)
@@ -69,21 +118,26 @@ def _tidy(cell: Any) -> str | None:
 def _entry(row: Row) -> Entry:
     listed = row.cells.get("alternatives", [])
     alternatives = map(_tidy, listed if isinstance(listed, list) else str(listed).split("|"))
-    kind = _tidy(row.cells.get("kind"))
+    definition, kind = _tidy(row.cells.get("definition")), _tidy(row.cells.get("kind"))
+    definitions = split_senses(definition or "")
+    # What a row says of its sense is about the first, if its definition holds several.
+    details = (
+        _tidy(row.cells.get("plain")),
+        _choice(row, "part_of_speech", PARTS_OF_SPEECH),
+        _choice(row, "sentiment", SENTIMENTS),
+    )
     return Entry(
         _tidy(row.cells["idiom"]) or "",
-        _tidy(row.cells.get("definition")),
+        definition,
         kind and kind.lower(),
         tuple(filter(None, alternatives)),
         row.line,
+        (*(Sense(text, *details) for text in definitions[:1]), *map(Sense, definitions[1:])),
+        _choice(row, "literal", LITERAL_SHARES),
     )
 
 
-def _merge(first: Entry, second: Entry) -> Entry:
-    senses = dict.fromkeys(filter(None, [first.definition, second.definition]))
-    return replace(
-        first,
-        definition="; ".join(senses) or None,
-        kind=first.kind or second.kind,
-        alternatives=tuple(dict.fromkeys(first.alternatives + second.alternatives)),
-    )
+def _choice(row: Row, column: str, choices: Collection[str]) -> str | None:
+    """Another value is passed over: a user's own column may have the name and mean otherwise."""
+    value = (_tidy(row.cells.get(column)) or "").lower()
+    return value if value in choices else None

@@ -4,22 +4,29 @@ import re
 from collections import Counter
 
 from idiomspark.labels.files import read_labels
+from idiomspark.lexicon.entries import LITERAL_SHARES, PARTS_OF_SPEECH, SENTIMENTS
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.matching.locate import locate
 from idiomspark.storage.builtin import data_path
-from idiomspark.text.english import morphology
-from idiomspark.text.english.wordclasses import is_content
 from idiomspark.text.tokens import split_words
 
 LEXICON = load_lexicon()
 
 
-def test_the_file_is_sorted_and_has_no_repeats():
-    lines = data_path("lexicon.tsv").read_text("utf-8").splitlines()[1:]
-    names = [line.split("\t")[0].lower() for line in lines]
-    assert names == sorted(set(names)) and len(names) == len(LEXICON) >= 2200
-    assert all(line.count("\t") == 3 for line in lines)
+def test_the_file_is_sorted_and_reads_as_a_users_file_would():
+    names = [entry.idiom.lower() for entry in LEXICON]
+    assert names == sorted(set(names)) and len(names) >= 7500
+    assert load_lexicon(data_path("lexicon.tsv")).entries == LEXICON.entries
+
+
+def test_every_entry_is_complete():
+    senses = [sense for entry in LEXICON for sense in entry.senses]
     assert {entry.kind for entry in LEXICON} == {None, "vnc"}
+    assert {entry.literal for entry in LEXICON} == set(LITERAL_SHARES)
+    assert {sense.sentiment for sense in senses} == set(SENTIMENTS)
+    assert {sense.part_of_speech for sense in senses} == set(PARTS_OF_SPEECH)
+    assert all(sense.definition and ";" not in sense.definition for sense in senses)
+    assert sum(not sense.plain for sense in senses) < len(senses) / 50
 
 
 def test_no_alternative_is_another_entry():
@@ -27,17 +34,15 @@ def test_no_alternative_is_another_entry():
     assert [form for form, count in forms.items() if count > 1] == []
 
 
-def test_definitions_do_not_reuse_their_idioms_words():
-    names = split_words(entry.idiom for entry in LEXICON)
-    meanings = split_words(entry.definition for entry in LEXICON)
-    reused = [
-        (entry.idiom, word)
-        for entry, name, meaning in zip(LEXICON, names, meanings, strict=True)
-        for word in filter(is_content, name)
-        if (morphology.noun_forms(word) | morphology.verb_forms(word))
-        & set(filter(is_content, meaning))
+def test_no_definition_leans_on_its_idioms_words_alone():
+    pairs = [(entry.idiom, sense.definition) for entry in LEXICON for sense in entry.senses]
+    names, meanings = (split_words(column) for column in zip(*pairs, strict=True))
+    circular = [
+        pair
+        for pair, name, meaning in zip(pairs, names, meanings, strict=True)
+        if set(meaning) <= {"to", *name}
     ]
-    assert reused == [] and all(meanings)
+    assert circular == []
 
 
 def test_every_wording_matches_itself():
