@@ -13,7 +13,7 @@ from typing import Any
 
 from idiomspark.corpus.limits import MIB
 from idiomspark.storage.decoding import wide_encoding
-from idiomspark.storage.filesystems import StorageOptions, resolve
+from idiomspark.storage.filesystems import StorageOptions, open_binary
 
 HEAD_BYTES = 1 << 16  # all that is looked at to tell a file's encoding and format
 _BARE_CR = re.compile(rb"[^\r\n]*+\r++[^\n]")  # ends the first line
@@ -160,13 +160,8 @@ class Converted(Stream):
 
 @contextmanager
 def open_file(path: str, size: int, storage: StorageOptions) -> Iterator[FileStream]:
-    if is_remote(path):
-        system, inner = resolve(path, storage)
-        with system.open_input_file(inner) as remote:
-            yield FileStream(remote, size)
-    else:
-        with open(path, "rb", buffering=0) as file:
-            yield FileStream(file, size)
+    with open_binary(path, storage) as file:
+        yield FileStream(file, size)
 
 
 def is_remote(path: str) -> bool:

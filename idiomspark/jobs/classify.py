@@ -163,7 +163,7 @@ def _judge(total: Receipt, strict: bool, destination: Destination) -> None:
     faults = total.counts["faults"]
     if total.counts["documents"] and not (strict and faults):
         return
-    destination.staging.clear()
+    destination.discard()
     what = f"{faults:,} file(s) or record(s) could not be read"
     cause = f"--strict: {what}" if total.counts["documents"] else f"no readable text: {what}"
     shown = "".join(f"\n  {fault}" for fault in total.faults)

@@ -17,10 +17,10 @@ from idiomspark.storage.stores import Store, open_store
 def store_at(location: str, settings: JobSettings) -> Store:
     try:
         return open_store(location, settings.storage)
-    except UsageError:
+    except UsageError as unreachable:
         from idiomspark.spark.hadoop import open_hadoop_store
 
-        return open_hadoop_store(location, settings.spark_properties)
+        return open_hadoop_store(location, settings.spark_properties, str(unreachable))
 
 
 def open_destination(settings: JobSettings, inputs: Iterable[str | None]) -> Destination:

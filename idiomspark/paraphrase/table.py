@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 from idiomspark.storage import runfile
 from idiomspark.storage.builtin import data_path
 from idiomspark.storage.manifests import damaged
-from idiomspark.storage.stores import LocalStore
+from idiomspark.storage.stores import open_store
 
 JOB, TABLE = "build_paraphrases", "paraphrases"
 SCHEMA = pa.schema(
@@ -27,7 +27,7 @@ def load_paraphrases(path: str | Path | None = None) -> dict[str, list[tuple[str
     if folder.name == TABLE and not (folder / runfile.NAME).exists() and folder.is_dir():
         folder = folder.parent  # the table itself was named
     rows: list[tuple] = []
-    for name in runfile.table_files(runfile.read_run(LocalStore(folder), JOB), TABLE):
+    for name in runfile.table_files(runfile.read_run(open_store(folder), JOB), TABLE):
         try:
             table = pq.ParquetFile(folder / name).read()
             rows += zip(*(table[column].to_pylist() for column in SCHEMA.names), strict=True)

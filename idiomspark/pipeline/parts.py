@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from idiomspark.pipeline.schema import TEXT_COLUMNS
 
-HARMLESS_REJECTS = ("auxiliary", "duplicate")
+HARMLESS_REJECTS = ("auxiliary", "duplicate", "excluded", "skipped")
 SHOWN_REJECTS = 5
 # Rows are sorted by idiom and label, so small row groups let a filter skip most of a file.
 _OCCURRENCES_PER_GROUP = 4096

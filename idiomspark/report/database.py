@@ -16,7 +16,7 @@ from idiomspark.report.terminal import harmless
 from idiomspark.storage import runfile
 from idiomspark.storage.decoding import printable
 from idiomspark.storage.filesystems import StorageOptions
-from idiomspark.storage.stores import LocalStore, Store, open_store
+from idiomspark.storage.stores import Store, open_store
 
 Record = dict[str, Any]
 
@@ -120,7 +120,7 @@ def _files(store: Store, run: dict[str, Any], table: str, scratch: Path) -> str:
 
 def _plain_path(store: Store, name: str, stand_in: Path) -> Path:
     """The file itself if DuckDB can name it; else a link to it, or a copy."""
-    if isinstance(store, LocalStore) and (path := store.path / name).is_file():
+    if store.is_local and (path := Path(store.location, name)).is_file():
         if not _AWKWARD.search(path.as_posix()):
             return path
         try:

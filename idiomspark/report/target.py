@@ -12,7 +12,7 @@ from typing import TextIO
 from idiomspark.errors import UsageError
 from idiomspark.storage import runfile
 from idiomspark.storage.filesystems import local_path
-from idiomspark.storage.stores import LocalStore
+from idiomspark.storage.stores import open_store
 
 
 def check_target(name: str | None, overwrite: bool) -> Path | None:
@@ -29,7 +29,7 @@ def check_target(name: str | None, overwrite: bool) -> Path | None:
         raise UsageError(f"{name}: is not a regular file; `--output -` is standard output")
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".pdf"):
         raise UsageError(f"{name}: {path.suffix} is not written; see --help for the formats")
-    if path.name == runfile.NAME and runfile.find_run(LocalStore(path.parent)):
+    if path.name == runfile.NAME and runfile.find_run(open_store(path.parent)):
         raise UsageError(f"{name}: is part of a job's output; choose another name")
     if path.exists() and not overwrite:
         raise UsageError(f"{name}: already exists; choose another name, or add --overwrite")

@@ -13,7 +13,6 @@ import numpy as np
 from idiomspark.pipeline.ledger import Ledger
 from idiomspark.pipeline.parts import PartWriter, Receipt
 from idiomspark.spark.context import broadcast_function
-from idiomspark.spark.hadoop import HadoopStore
 from idiomspark.spark.progress import reporting
 from idiomspark.storage.stores import Store
 
@@ -72,7 +71,7 @@ def run_tasks(
     )
     shared = broadcast_function(context, work)
     # Executors cannot call Hadoop from Python, so there the driver writes their files.
-    store = None if isinstance(staging, HadoopStore) else staging
+    store = None if staging.driver_system else staging
 
     def run(task: tuple[int, Sequence[Any], int]) -> tuple[int, Receipt, dict[str, bytes]]:
         number, own_units, weight = task

@@ -1,100 +1,92 @@
 """Storage that only Spark's own Hadoop connectors reach. It works on the driver alone."""
 
-import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
 from typing import Any
+
+from fsspec import AbstractFileSystem
+from py4j.protocol import Py4JJavaError
+from pyspark import SparkContext
 
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.spark.context import spark_conf
 from idiomspark.storage.stores import Store
 
 
-def open_hadoop_store(location: str, settings: Mapping[str, str]) -> "HadoopStore":
-    from py4j.protocol import Py4JJavaError
-    from pyspark import SparkContext
-
+def open_hadoop_store(location: str, settings: Mapping[str, str], problem: str) -> Store:
+    """`problem` says why the usual way did not work."""
     conf = spark_conf(settings)
     jvm: Any = SparkContext._jvm
     configuration = jvm.org.apache.spark.deploy.SparkHadoopUtil.get().newConfiguration(conf._jconf)
+    path_class = jvm.org.apache.hadoop.fs.Path
     try:
-        system = jvm.org.apache.hadoop.fs.Path(location).getFileSystem(configuration)
+        connector = path_class(location).getFileSystem(configuration)
     except Py4JJavaError as error:
         raise UsageError(
-            f"{location}: neither Arrow nor Spark can reach it: {error.java_exception.getMessage()}"
+            f"{problem.rstrip('.')}. Nor can Spark reach it: {error.java_exception.getMessage()}"
         ) from None
-    system.setWriteChecksum(False)
-    return HadoopStore(location.rstrip("/"), system, jvm)
+    connector.setWriteChecksum(False)
+    return Store(location.rstrip("/"), driver_system=_HadoopSystem(connector, path_class))
 
 
-@dataclass(frozen=True)
-class HadoopStore:
-    location: str
-    system: Any
-    jvm: Any
+@contextmanager
+def _errors() -> Iterator[None]:
+    try:
+        yield
+    except Py4JJavaError as error:
+        cause = error.java_exception
+        absent = cause.getClass().getSimpleName() == "FileNotFoundException"
+        raise (FileNotFoundError if absent else IdiomsparkError)(cause.getMessage()) from None
 
-    def _path(self, name: str = "") -> Any:
-        return self.jvm.org.apache.hadoop.fs.Path(f"{self.location}/{name}")
 
-    def sibling(self, name: str) -> "HadoopStore":
-        return HadoopStore(f"{self.location.rpartition('/')[0]}/{name}", self.system, self.jvm)
+class _HadoopSystem(AbstractFileSystem):
+    """What a `Store` asks of fsspec. Paths are whole URIs."""
 
-    def exists(self) -> bool:
-        return bool(self.system.exists(self._path()))
+    protocol = "hadoop"
+    cachable = False
 
-    def names(self, below: str = "") -> list[str]:
-        names: list[str] = []
-        with self._errors():
-            for status in self.system.listStatus(self._path(below)) if self.exists() else ():
-                name = below + status.getPath().getName()
-                names += self.names(f"{name}/") if status.isDirectory() else [name]
-        return names
+    def __init__(self, connector: Any, path_class: Any) -> None:
+        super().__init__()
+        self._connector, self._path = connector, path_class
 
-    def read(self, name: str) -> bytes | None:
-        with self._errors():
-            if not self.system.exists(self._path(name)):
-                return None
-            stream = self.system.open(self._path(name))
-            try:
-                return bytes(stream.readAllBytes())
-            finally:
-                stream.close()
+    @_errors()
+    def info(self, path: str, **_: Any) -> dict[str, Any]:
+        return _entry(path, self._connector.getFileStatus(self._path(path)))
 
-    def write(self, name: str, data: bytes) -> None:
-        draft = self._path(f"{name}.{uuid.uuid4().hex}.tmp")
-        with self._errors():
-            stream = self.system.create(draft)
-            try:
-                stream.write(data)
-            finally:
-                stream.close()
-            self._rename(draft, self._path(name))
+    @_errors()
+    def ls(self, path: str, **_: Any) -> list[dict[str, Any]]:
+        if self.info(path)["type"] == "file":
+            return []
+        found = self._connector.listStatus(self._path(path))
+        return [_entry(f"{path}/{status.getPath().getName()}", status) for status in found]
 
-    def move(self, name: str, target: Store) -> None:
-        destination = self.jvm.org.apache.hadoop.fs.Path(f"{target.location}/{name}")
-        with self._errors():
-            self.system.mkdirs(destination.getParent())
-            self._rename(self._path(name), destination)
+    @_errors()
+    def cat_file(self, path: str, **_: Any) -> bytes:
+        with closing(self._connector.open(self._path(path))) as stream:
+            return bytes(stream.readAllBytes())
 
-    def _rename(self, source: Any, target: Any) -> None:
-        self.system.delete(target, False)
-        if not self.system.rename(source, target):
-            raise IdiomsparkError(f"{source} could not be renamed to {target}")
+    @_errors()
+    def pipe_file(self, path: str, value: bytes, **_: Any) -> None:
+        with closing(self._connector.create(self._path(path))) as stream:
+            stream.write(value)
 
-    def remove(self, name: str) -> None:
-        with self._errors():
-            self.system.delete(self._path(name), False)
+    @_errors()
+    def makedirs(self, path: str, exist_ok: bool = True) -> None:
+        self._connector.mkdirs(self._path(path))
 
-    def clear(self) -> None:
-        with self._errors():
-            self.system.delete(self._path(), True)
+    @_errors()
+    def mv(self, path1: str, path2: str, **_: Any) -> None:
+        self.rm(path2)
+        if not self._connector.rename(self._path(path1), self._path(path2)):
+            raise IdiomsparkError(f"{path1} could not be renamed to {path2}")
 
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        from py4j.protocol import Py4JJavaError
+    @_errors()
+    def rm(self, path: str, recursive: bool = False, **_: Any) -> None:
+        self._connector.delete(self._path(path), recursive)
 
-        try:
-            yield
-        except Py4JJavaError as error:
-            raise IdiomsparkError(f"{self.location}: {error.java_exception.getMessage()}") from None
+    rm_file = rm
+
+
+def _entry(path: str, status: Any) -> dict[str, Any]:
+    kind = "directory" if status.isDirectory() else "file"
+    return {"name": path, "type": kind, "size": status.getLen()}

@@ -1,28 +1,42 @@
-"""Which file system a path or URI names."""
+"""Which fsspec file system a path or URI names. fsspec is imported when one is first needed."""
 
 import os
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 from urllib.parse import unquote
 
-from idiomspark.errors import UsageError
-
 if TYPE_CHECKING:
-    from pyarrow.fs import FileSystem
+    from fsspec import AbstractFileSystem
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?=/)", re.IGNORECASE)
-_S3_SCHEMES = ("s3", "s3a", "s3n")
 
 
 @dataclass(frozen=True)
 class StorageOptions:
-    """Where S3 is. Keys, and whatever is not given here, come from the AWS_* variables."""
+    """Where S3 is. Keys, and whatever is not given here, come from the environment."""
 
     s3_endpoint: str | None = None
     s3_region: str | None = None
+
+
+class Place(NamedTuple):
+    """A path within a file system."""
+
+    system: "AbstractFileSystem"
+    path: str  # with "/" between its parts, on any platform
+    # The same top folder as the user names it and as the system does: s3a://bucket/ and bucket/.
+    outer_root: str = ""
+    inner_root: str = ""
+
+    def name_of(self, path: str) -> str:
+        """Another path of this system, as the user would name it."""
+        return (self.outer_root + f"{path}/".removeprefix(self.inner_root)).removesuffix("/")
+
+
+def is_remote(path_or_uri: str) -> bool:
+    return bool(_SCHEME.match(path_or_uri)) and not _FILE_URI.match(path_or_uri)
 
 
 def local_path(path_or_uri: str) -> str | None:
@@ -31,59 +45,29 @@ def local_path(path_or_uri: str) -> str | None:
         path = path_or_uri[prefix.end() :]
         # Spark writes file: URIs without escapes, so an existing name is taken as it stands.
         return os.path.abspath(path if os.path.lexists(path) else unquote(path))
-    if _SCHEME.match(path_or_uri):
-        return None
-    return os.path.abspath(os.path.expanduser(path_or_uri))
+    return None if is_remote(path_or_uri) else os.path.abspath(os.path.expanduser(path_or_uri))
 
 
-def resolve(path_or_uri: str, options: StorageOptions) -> tuple["FileSystem", str]:
-    """The file system of a path or URI, and the path within it."""
-    from pyarrow import ArrowException, fs
+def resolve(path_or_uri: str, options: StorageOptions) -> Place:
+    if (path := local_path(path_or_uri)) is None:
+        from idiomspark.storage.remote import remote_place
 
-    path = local_path(path_or_uri)
-    if path is not None:
-        return fs.LocalFileSystem(), path
-    scheme, rest = path_or_uri.split("://", 1)
-    if scheme.lower() in _S3_SCHEMES:
-        if not rest.split("/")[0]:
-            raise UsageError(f"{path_or_uri} names no bucket. Write s3://BUCKET/PATH.")
-        return _s3(options), rest.rstrip("/")
-    if scheme.lower() not in ("gs", "gcs", "hdfs", "viewfs", "abfs", "abfss"):
-        raise UsageError(
-            f"{path_or_uri}: unknown scheme {scheme}://. "
-            "Use a local path, or file://, s3://, gs://, abfs:// or hdfs://."
-        )
-    # Only the authority goes through the URI parser, so that names keep their ?, # and spaces.
-    authority, _, tail = rest.partition("/")
-    try:
-        system, root = fs.FileSystem.from_uri(f"{scheme}://{authority}/")
-    except (ArrowException, OSError, ImportError) as error:
-        raise UsageError(f"{path_or_uri} cannot be opened: {error}") from error
-    return system, f"{root.rstrip('/')}/{tail}".rstrip("/") or "/"
+        return remote_place(path_or_uri, options)
+    from fsspec.implementations.local import LocalFileSystem, make_path_posix
+
+    return Place(LocalFileSystem(), make_path_posix(path))
 
 
-def _s3(options: StorageOptions) -> "FileSystem":
-    env = os.environ.get
-    return _s3_client(
-        options.s3_endpoint or env("AWS_ENDPOINT_URL_S3") or env("AWS_ENDPOINT_URL"),
-        options.s3_region or env("AWS_REGION") or env("AWS_DEFAULT_REGION"),
-        env("AWS_ACCESS_KEY_ID"),
-        env("AWS_SECRET_ACCESS_KEY"),
-        env("AWS_SESSION_TOKEN"),
-    )
+def open_binary(path: str, options: StorageOptions) -> BinaryIO:
+    """A file that can seek. Any storage raises PermissionError and FileNotFoundError alike."""
+    if not is_remote(path):
+        return open(path, "rb")
+    place = resolve(path, options)
+    return place.system.open(place.path, "rb")
 
 
-@lru_cache(maxsize=8)
-def _s3_client(
-    endpoint: str | None, region: str | None, key: str | None, secret: str | None, token: str | None
-) -> "FileSystem":
-    from pyarrow import fs
-
-    settings: dict[str, str | None] = {}
-    if endpoint:
-        scheme, _, host = endpoint.rpartition("://")
-        settings.update(endpoint_override=host.rstrip("/"), scheme=scheme or "https")
-        region = region or "us-east-1"  # what other S3 servers expect; spares a look-up
-    if key and secret:
-        settings.update(access_key=key, secret_key=secret, session_token=token)
-    return fs.S3FileSystem(region=region, **settings)
+def modified(info: dict[str, Any]) -> float:
+    """When a file was last written, in seconds since 1970, from fsspec's description of it."""
+    time = info.get("mtime") or 0.0
+    # An object store gives fractions of a second in a listing, but not for a single object.
+    return time if isinstance(time, float) else float(int(time.timestamp()))

@@ -1,141 +1,106 @@
-"""A folder on some storage, with the few operations that publishing needs."""
+"""A folder on any storage, with the few operations that publishing needs."""
 
 import os
-import shutil
+import posixpath
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
 
-from idiomspark.storage.filesystems import StorageOptions, local_path, resolve
+from idiomspark.storage.filesystems import Place, StorageOptions, is_remote, local_path, resolve
+
+# These have no folders, and show an upload only once it is complete. Elsewhere, on Azure too, a
+# file exists while it is written, and so is renamed into place.
+_WHOLE_UPLOADS = ("s3", "gcs")
 
 
-class Store(Protocol):
-    """Names are relative, with "/" between their parts. A store can be sent to a task."""
+@dataclass(frozen=True)
+class Store:
+    """Names are relative, with "/" between their parts."""
+
+    location: str  # an absolute path, or a URI
+    storage: StorageOptions = field(default_factory=StorageOptions)
+    # Set for storage that only the driver reaches. Any other store can be sent to a task.
+    driver_system: object = None
 
     @property
-    def location(self) -> str: ...
+    def is_local(self) -> bool:
+        return not is_remote(self.location)
 
-    def sibling(self, name: str) -> "Store": ...
+    def place(self, name: str = "") -> Place:
+        location = f"{self.location}/{name}" if name else self.location
+        if self.driver_system:
+            return Place(self.driver_system, location)
+        return resolve(location, self.storage)
 
-    def exists(self) -> bool: ...
+    def child(self, name: str) -> "Store":
+        return replace(self, location=f"{self.location}/{name}")
+
+    def sibling(self, name: str) -> "Store":
+        return replace(self, location=f"{os.path.dirname(self.location).rstrip('/')}/{name}")
+
+    def exists(self) -> bool:
+        """On remote storage an empty folder does not count."""
+        if self.is_local:
+            return os.path.exists(self.location)
+        return self.has("") or bool(self.names())
+
+    def has(self, name: str) -> bool:
+        place = self.place(name)
+        try:
+            return bool(place.system.info(place.path)["type"] == "file")
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
     def names(self) -> list[str]:
-        """All files below the folder."""
+        """All files below the folder. A link counts as a file."""
+        place = self.place()
+        root = f"{place.path}/"
+        return [p.removeprefix(root) for p in place.system.find(place.path) if p.startswith(root)]
 
-    def read(self, name: str) -> bytes | None: ...
+    def read(self, name: str) -> bytes | None:
+        place = self.place(name)
+        with suppress(FileNotFoundError):
+            return place.system.cat_file(place.path) if self.has(name) else None
+        return None
 
-    def write(self, name: str, data: bytes) -> None:
+    def make_folder(self, name: str = "") -> None:
+        place = self.place(name)
+        if place.system.protocol not in _WHOLE_UPLOADS:
+            place.system.makedirs(place.path, exist_ok=True)
+
+    def write(self, name: str, data: bytes, *, make_folder: bool = True) -> None:
         """The file appears whole or not at all."""
+        if make_folder:
+            self.make_folder(posixpath.dirname(name))
+        place = self.place(name)
+        if place.system.protocol in _WHOLE_UPLOADS:
+            place.system.pipe_file(place.path, data)
+        else:
+            draft = f"{place.path}.{uuid.uuid4().hex}.tmp"
+            place.system.pipe_file(draft, data)
+            place.system.mv(draft, place.path)
 
-    def move(self, name: str, target: "Store") -> None: ...
+    def move(self, name: str, target: "Store", new_name: str | None = None) -> None:
+        target.make_folder(posixpath.dirname(new_name or name))
+        place = self.place(name)
+        place.system.mv(place.path, target.place(new_name or name).path)
 
-    def remove(self, name: str) -> None: ...
+    def remove(self, name: str) -> None:
+        place = self.place(name)
+        with suppress(FileNotFoundError):
+            place.system.rm_file(place.path)
 
     def clear(self) -> None:
         """Removes the folder, if it is there."""
+        place = self.place()
+        with suppress(FileNotFoundError):
+            place.system.rm(place.path, recursive=True)
 
 
-def open_store(location: str, storage: StorageOptions) -> Store:
+def open_store(location: str | Path, storage: StorageOptions | None = None) -> Store:
+    location, storage = os.fspath(location), storage or StorageOptions()
     if (path := local_path(location)) is not None:
-        return LocalStore(Path(path).resolve())
-    resolve(location, storage)  # fails now if Arrow cannot reach this kind of storage
-    return ArrowStore(location.rstrip("/"), storage)
-
-
-@dataclass(frozen=True)
-class LocalStore:
-    path: Path
-
-    @property
-    def location(self) -> str:
-        return str(self.path)
-
-    def sibling(self, name: str) -> "LocalStore":
-        return LocalStore(self.path.with_name(name))
-
-    def exists(self) -> bool:
-        return self.path.exists()
-
-    def names(self) -> list[str]:
-        files = (path for path in self.path.rglob("*") if path.is_symlink() or not path.is_dir())
-        return [path.relative_to(self.path).as_posix() for path in files]
-
-    def read(self, name: str) -> bytes | None:
-        return (self.path / name).read_bytes() if (self.path / name).is_file() else None
-
-    def write(self, name: str, data: bytes) -> None:
-        target = self.path / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        draft.write_bytes(data)
-        os.replace(draft, target)
-
-    def move(self, name: str, target: Store) -> None:
-        Path(target.location, name).parent.mkdir(parents=True, exist_ok=True)
-        os.replace(self.path / name, Path(target.location, name))
-
-    def remove(self, name: str) -> None:
-        (self.path / name).unlink(missing_ok=True)
-
-    def clear(self) -> None:
-        if self.exists():
-            shutil.rmtree(self.path)
-
-
-@dataclass(frozen=True)
-class ArrowStore:
-    """S3, and whatever else Arrow's file systems reach."""
-
-    location: str
-    storage: StorageOptions
-
-    def sibling(self, name: str) -> "ArrowStore":
-        return ArrowStore(f"{self.location.rpartition('/')[0]}/{name}", self.storage)
-
-    def exists(self) -> bool:
-        system, root = resolve(self.location, self.storage)
-        return bool(system.get_file_info(root).is_file or self.names())
-
-    def names(self) -> list[str]:
-        from pyarrow.fs import FileSelector
-
-        system, root = resolve(self.location, self.storage)
-        found = system.get_file_info(FileSelector(root, allow_not_found=True, recursive=True))
-        return [info.path[len(root) + 1 :] for info in found if info.is_file]
-
-    def read(self, name: str) -> bytes | None:
-        system, root = resolve(self.location, self.storage)
-        try:
-            with system.open_input_file(f"{root}/{name}") as file:
-                return bytes(file.read())
-        except FileNotFoundError:
-            return None
-
-    def write(self, name: str, data: bytes) -> None:
-        system, root = resolve(self.location, self.storage)
-        target = f"{root}/{name}"
-        # An object store shows an upload only once it is complete; HDFS needs a rename.
-        draft = f"{target}.{uuid.uuid4().hex}.tmp" if system.type_name == "hdfs" else target
-        with system.open_output_stream(draft, compression=None) as file:
-            file.write(data)
-        if draft != target:
-            system.move(draft, target)
-
-    def move(self, name: str, target: Store) -> None:
-        system, root = resolve(self.location, self.storage)
-        destination = f"{resolve(target.location, self.storage)[1]}/{name}"
-        if system.type_name == "hdfs":
-            system.create_dir(destination.rpartition("/")[0])
-        system.move(f"{root}/{name}", destination)
-
-    def remove(self, name: str) -> None:
-        system, root = resolve(self.location, self.storage)
-        with suppress(FileNotFoundError):
-            system.delete_file(f"{root}/{name}")
-
-    def clear(self) -> None:
-        system, root = resolve(self.location, self.storage)
-        with suppress(FileNotFoundError):
-            system.delete_dir(root)
+        return Store(os.path.realpath(path), storage)
+    resolve(location, storage)  # fails now if this kind of storage cannot be reached
+    return Store(location.rstrip("/"), storage)

@@ -6,11 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from pyarrow import fs
 
-from idiomspark.corpus import ReadOptions, listing, plan_inputs, read_split, streams
+from idiomspark.corpus import ReadOptions, plan_inputs, read_split, streams
 from idiomspark.errors import UsageError
-from idiomspark.storage.filesystems import StorageOptions, resolve
+from tests.buckets import serve_as_s3
 from tests.corpus.samples import TEXTS, contents, kinds, linear, parquet, read, zipped, zstd
 
 
@@ -85,17 +84,13 @@ def test_a_passing_storage_error_is_raised_so_that_the_task_is_retried(write, mo
             raise OSError(errno.EIO, "try again")
 
     plan = plan_inputs([str(write("a", data))], ReadOptions())
-    monkeypatch.setattr(streams, "open", lambda path, *_, **__: Failing(path), raising=False)
+    monkeypatch.setattr(streams, "open_binary", lambda path, _: Failing(path))
     with pytest.raises(OSError, match="try again"):
         list(read_split(plan.splits[0], plan.tables, ReadOptions()))
 
 
 def test_object_storage_is_listed_and_read(write, tmp_path, monkeypatch):
-    def resolve_locally(uri, _):
-        return fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem()), uri[5:].rstrip("/")
-
-    monkeypatch.setattr(listing, "resolve", resolve_locally)
-    monkeypatch.setattr(streams, "resolve", resolve_locally)
+    serve_as_s3(tmp_path, monkeypatch)
     write("bucket/in [1]/a.zip", zipped({"a.txt": linear(TEXTS)}))
     for uri in ("s3://bucket/", "s3://bucket/in [1]", "s3://bucket/**/*.zip", "s3://bucket/i*"):
         documents, _ = read(uri)
@@ -104,19 +99,6 @@ def test_object_storage_is_listed_and_read(write, tmp_path, monkeypatch):
     assert not plan_inputs(["s3://bucket"], ReadOptions(), exclude=["s3a://bucket/in [1]"]).files
     with pytest.raises(UsageError):
         read("s3://bucket/*.txt")
-
-
-def test_resolve(tmp_path, monkeypatch):
-    monkeypatch.setattr(fs, "S3FileSystem", lambda **settings: settings)
-    for name, value in {"ACCESS_KEY_ID": "k", "SECRET_ACCESS_KEY": "s", "REGION": "r"}.items():
-        monkeypatch.setenv(f"AWS_{name}", value)
-    settings, path = resolve("s3a://bucket/a b/", StorageOptions("http://127.0.0.1:1"))
-    assert path == "bucket/a b"
-    expected = {"region": "r", "scheme": "http", "endpoint_override": "127.0.0.1:1"}
-    assert settings.items() >= {**expected, "access_key": "k", "secret_key": "s"}.items()
-    assert resolve(f"file://{tmp_path}", StorageOptions())[1] == str(tmp_path)
-    with pytest.raises(UsageError, match="unknown scheme"):
-        resolve("nosuch://a/b", StorageOptions())
 
 
 def test_reading_does_not_import_pandas(write, tmp_path):

@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from pyarrow import fs
 
 from idiomspark.lexicon.files import load_lexicon
+from tests.buckets import serve_as_s3
 from tests.helpers import ROOT
 from tests.report.outputs import USES, call, write_output
 
@@ -31,9 +31,8 @@ def test_only_listed_files_are_read(tmp_path, records):
 
 
 def test_remote_output(output, records, monkeypatch):
-    bucket = fs.SubTreeFileSystem(str(output.parent), fs.LocalFileSystem())
-    monkeypatch.setattr("idiomspark.storage.stores.resolve", lambda *_: (bucket, output.name))
-    assert records("stats", "s3://bucket/output") == records("stats", output)
+    serve_as_s3(output.parent.parent, monkeypatch)
+    assert records("stats", f"s3://{output.parent.name}/{output.name}") == records("stats", output)
 
 
 def test_missing_and_damaged_outputs(tmp_path, refused):

@@ -9,7 +9,7 @@ from pyarrow import fs
 
 from idiomspark.cli import main
 from idiomspark.storage.builtin import data_path
-from idiomspark.storage.stores import ArrowStore
+from idiomspark.storage.stores import Store
 from tests.helpers import rows
 from tests.processes import free_ports, is_open, running, wait_for
 
@@ -78,13 +78,13 @@ def test_s3_in_and_out_with_a_publishing_that_is_cut_short(s3, tmp_path, monkeyp
     assert main(call) == 2
     first = manifest(system)
 
-    def move_some(store, name, target, real=ArrowStore.move):
+    def move_some(store, name, target, real=Store.move):
         if name.startswith("documents/"):
             raise OSError("the connection broke")
         real(store, name, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(ArrowStore, "move", move_some)
+        patch.setattr(Store, "move", move_some)
         assert main([*call, "--overwrite"]) == 1
     assert manifest(system) == first and listing(system, "bucket/out") > set(first)
 
