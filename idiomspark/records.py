@@ -31,6 +31,23 @@ class Piece(NamedTuple):
     document_position: int  # the same for all pieces of one text
 
 
+class Edit(NamedTuple):
+    """The bytes `start:end` give way to `replacement`."""
+
+    start: int
+    end: int
+    replacement: bytes
+
+
+class Origin(NamedTuple):
+    """The user's own text, from which a `Document`'s was made by `edits` and by changing spaces."""
+
+    data: bytes  # UTF-8
+    edits: Sequence[Edit] = ()  # in order
+    # For a piece: `data` starts at this code point of the whole, and at `Piece.start` in the text.
+    characters_before: int = 0
+
+
 class Document(NamedTuple):
     """One text of a corpus, as valid UTF-8 without markup.
 
@@ -48,6 +65,9 @@ class Document(NamedTuple):
     # paragraph breaks, blank stretches included.
     sentence_ids: Sequence[str | None] | None = None
     piece: Piece | None = None
+    format: str = "text"
+    metadata: dict[str, str] | None = None
+    origin: Origin | None = None  # None where the source is marked up
 
 
 class Reject(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from idiomspark.corpus import FORMATS, StorageOptions
+from idiomspark.corpus.options import LINE_CHOICES
 
 _Settings = TypeVar("_Settings")
 
@@ -35,8 +36,12 @@ def add_corpus_options(parser: argparse.ArgumentParser, without_input: str) -> N
     formats = ["auto", *(name for name in FORMATS if name != "auto")]
     add("--format", choices=formats, default="auto", help="default: detected for each file")
     for name in ("text", "id", "genre", "year"):
-        purpose = f"the {name} field of JSONL, CSV and Parquet (default: {name})"
+        purpose = f"the {name} field of JSONL, CSV, Parquet and Arrow (default: {name})"
         add(f"--{name}-field", metavar="NAME", default=name, help=purpose)
+    purpose = "such as cp1251 (default: what a byte-order mark says, or UTF-8, or Windows-1252)"
+    add("--encoding", metavar="NAME", help=purpose)
+    purpose = "whether each line of a text is a paragraph (default: judged for each text)"
+    add("--lines", choices=LINE_CHOICES, help=purpose)
 
 
 def storage_of(arguments: argparse.Namespace) -> StorageOptions:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from idiomspark.corpus.formats.plain import text_document
-from idiomspark.corpus.options import FORMATS, ReadOptions
+from idiomspark.corpus.formats import FORMATS
+from idiomspark.corpus.options import ReadOptions
+from idiomspark.corpus.parsing.paragraphs import text_document
 from idiomspark.corpus.planning import Plan, plan_inputs
 from idiomspark.corpus.reading import read_split
 from idiomspark.corpus.splits import Split

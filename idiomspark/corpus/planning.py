@@ -7,22 +7,24 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from idiomspark.corpus.formats import pieces
-from idiomspark.corpus.limits import MIB
+from idiomspark.corpus.formats import FORMATS
+from idiomspark.corpus.formats.text import Tally, tally_part
 from idiomspark.corpus.listing import InputFile, list_inputs
 from idiomspark.corpus.options import ReadOptions
-from idiomspark.corpus.ranges import COMPRESSED_SHARES
 from idiomspark.corpus.reading import open_parts
-from idiomspark.corpus.splits import Part, Split
-from idiomspark.corpus.streams import as_text, is_remote
+from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Split
 from idiomspark.corpus.survey import LASTING_ERRORS, Found, survey
-from idiomspark.corpus.tables import Tables
+from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.errors import IdiomsparkError
 from idiomspark.records import Reject
+from idiomspark.storage.filesystems import is_remote
+from idiomspark.storage.limits import MIB
+from idiomspark.storage.streams import as_text
 
 ParallelMap = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 
 _OPENING_WEIGHT = 4096  # what opening a file costs, as bytes of text
+_ARCHIVE_SHARES = 256  # each task reads a zip's whole index, so there must not be too many
 _XML_LIGHTER = 4  # its bytes are mostly tags, which cost far less than text
 _HEAVY_BYTES = 512 * MIB  # a pass over more than this is worth a Spark job
 _READ_THROUGH = (".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".csv", ".tsv", ".csv.gz")
@@ -76,21 +78,21 @@ def _sort_out(
 ) -> tuple[list[tuple[InputFile, Found]], list[Split]]:
     """Texts and tables apart, without the tagged copies of BNC2014 conversations."""
     untagged = {
-        item.part.layout.variant.removeprefix("un"): item.part.source
+        item.part.shape.text_id: item.part.source
         for items in surveys
         for item in items
-        if isinstance(item, Found) and item.part.layout
-        if item.part.layout.variant.startswith("untagged ")
+        if isinstance(item, Found) and item.part.shape
+        if item.part.shape.variant == "untagged"
     }
     texts, tables = [], []
     for file, items in zip(files, surveys, strict=True):
         for item in items:
             if isinstance(item, Reject):
                 rejects.append(item)
-            elif (layout := item.part.layout) and layout.format in ("sources", "lexicon"):
-                tables.append(Split(file.path, file.size, (item.part,), item.weight))
-            elif layout and layout.variant in untagged:
-                reason = f"duplicate: the same conversation is read from {untagged[layout.variant]}"
+            elif (shape := item.part.shape) and shape.format not in FORMATS:
+                tables.append(Split(file.path, file.size, file.mtime, (item.part,), item.weight))
+            elif shape and shape.variant == "tagged" and shape.text_id in untagged:
+                reason = f"duplicate: the same conversation is read from {untagged[shape.text_id]}"
                 rejects.append(Reject(item.part.source, None, reason))
             else:
                 texts.append((file, item))
@@ -98,12 +100,24 @@ def _sort_out(
 
 
 def _splits(found: list[tuple[InputFile, Found]], split_bytes: int) -> Iterator[Split]:
-    for (file, shared), run in groupby(found, key=lambda pair: (pair[0], pair[1].shared)):
-        if shared:
-            yield from _shares(file, [item for _, item in run], split_bytes)
-        else:
-            for _, item in run:
-                yield Split(file.path, file.size, (item.part,), _weight(item))
+    """Whole members of an archive go in runs, each read in one pass. Other parts stand alone."""
+
+    def run_of(pair: tuple[InputFile, Found]) -> tuple[InputFile, bool, bool]:
+        file, item = pair
+        return file, item.shared, item.part.start == 0 and item.part.end is None
+
+    for (file, shared, is_whole), run in groupby(found, key=run_of):
+        items = [item for _, item in run]
+        shares = COMPRESSED_SHARES if shared else _ARCHIVE_SHARES
+        target = max(split_bytes, sum(map(_weight, items)) // shares) if is_whole else 0
+        parts: list[Part] = []
+        weight = 0
+        for item in items:
+            parts.append(item.part)
+            weight += _weight(item)
+            if weight > target or item is items[-1]:
+                yield Split(file.path, file.size, file.mtime, tuple(parts), weight)
+                parts, weight = [], 0
 
 
 def _weight(item: Found) -> int:
@@ -112,45 +126,33 @@ def _weight(item: Found) -> int:
     return item.weight // (_XML_LIGHTER if is_xml else 1) + _OPENING_WEIGHT
 
 
-def _shares(file: InputFile, items: list[Found], split_bytes: int) -> Iterator[Split]:
-    """The members of a compressed archive in a few runs, each read in one pass."""
-    target = max(split_bytes, sum(item.weight for item in items) // COMPRESSED_SHARES)
-    parts: list[Part] = []
-    weight = 0
-    for item in items:
-        parts.append(item.part)
-        weight += item.weight
-        if weight > target or item is items[-1]:
-            yield Split(file.path, file.size, tuple(parts), weight + _OPENING_WEIGHT * len(parts))
-            parts, weight = [], 0
-
-
 def _count_paragraphs(
     splits: list[Split], options: ReadOptions, mapper: ParallelMap | None
 ) -> None:
-    """Tell each later split of a plain text how many paragraphs begin before it."""
+    """Tell each later split of a plain text how many paragraphs and characters come before it."""
     earlier = [
         n
         for n, split in enumerate(splits)
-        if (part := split.parts[0]).end is not None and part.layout and part.layout.format == "text"
+        if (part := split.parts[0]).end is not None and part.shape and part.shape.format == "text"
     ]
     heavy = sum(splits[n].weight for n in earlier) > _HEAVY_BYTES // 2
     count = partial(_paragraphs_in, options=options)
     tallies = _map(count, [splits[n] for n in earlier], mapper if heavy else None)
-    total = pieces.Tally()
+    total = Tally()
     for n, tally in zip(earlier, tallies, strict=True):
         total = total.then(tally) if splits[n].parts[0].start else tally
         following = splits[n + 1]
-        splits[n + 1] = following._replace(parts=(following.parts[0]._replace(before=total.begun),))
+        before = Before(paragraphs=total.begun, characters=total.characters)
+        splits[n + 1] = following._replace(parts=(following.parts[0]._replace(before=before),))
 
 
-def _paragraphs_in(split: Split, options: ReadOptions) -> pieces.Tally:
+def _paragraphs_in(split: Split, options: ReadOptions) -> Tally:
     try:
         for part, stream in open_parts(split, options):
-            return pieces.count_paragraphs(as_text(stream), part)
+            return tally_part(as_text(stream, options.encoding), part)
     except LASTING_ERRORS:
         pass  # the task that reads the split reports it
-    return pieces.Tally()
+    return Tally()
 
 
 def _load_tables(
@@ -158,8 +160,8 @@ def _load_tables(
 ) -> Tables:
     if not found:
         return Tables()
-    from idiomspark.corpus.table_reading import load_tables
+    from idiomspark.corpus.tables.loading import load_tables
 
-    formats = {part.layout.format for split in splits for part in split.parts if part.layout}
+    formats = {part.shape.format for split in splits for part in split.parts if part.shape}
     needs_lexicon = "database" in formats or options.format == "database"
     return load_tables(found, options, needs_lexicon, rejects)

@@ -1,47 +1,46 @@
 """Read one split."""
 
+from collections import Counter
 from collections.abc import Iterator
-from importlib import import_module
 
-from idiomspark.corpus.archives import enter
+from idiomspark.corpus import summary
 from idiomspark.corpus.detection import detect
+from idiomspark.corpus.formats import FORMATS, format_named
 from idiomspark.corpus.options import ReadOptions
-from idiomspark.corpus.splits import Layout, Part, Reading, Split, Step
-from idiomspark.corpus.streams import HEAD_BYTES, Stream, as_text, open_file
+from idiomspark.corpus.reader import Items, Reading
+from idiomspark.corpus.splits import Part, Split
 from idiomspark.corpus.survey import LASTING_ERRORS
-from idiomspark.corpus.tables import Tables
+from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.records import Document, Reject
-
-# Modules of `formats`, where not named after the format. Each has `read(stream, reading)`.
-_MODULES = {
-    "bnc_xml": "bnc",
-    "bnc_sgml": "bnc",
-    "csv": "delimited",
-    "text": "pieces",
-}
+from idiomspark.storage.archives import Step, enter
+from idiomspark.storage.streams import Stream, as_text, open_file
 
 
-def read_split(split: Split, tables: Tables, options: ReadOptions) -> Iterator[Document | Reject]:
-    """The documents of a split, and a reject for whatever in it cannot be read."""
+def read_split(
+    split: Split, tables: Tables, options: ReadOptions, counts: Counter[str] | None = None
+) -> Items:
+    """The documents of a split, and a reject for whatever in it cannot be read.
+
+    What `summary.summarise` reports is added to `counts`, but for words and rejects.
+    """
+    counts = Counter() if counts is None else counts
     done = 0
     try:
         for part, stream in open_parts(split, options):
-            silent = True
-            for item in _read_part(stream, part, tables, options):
-                silent = False
-                yield item
-            if silent and part.start == 0 and not _goes_on(split, part, tables, options):
-                yield Reject(part.source, None, "empty: the file holds no text")
+            items = _read_part(stream, part, tables, options, counts)
+            yield from (
+                _accounted(items, split, part, tables, options, counts) if not part.start else items
+            )
             done += 1
     except LASTING_ERRORS as error:
-        for part in split.parts[done:]:
+        for part in split.parts[done:] or split.parts:
             position = f"byte {part.start}" if part.start else None
             yield Reject(part.source, position, f"unreadable: {error.strerror or error}")
 
 
 def open_parts(split: Split, options: ReadOptions) -> Iterator[tuple[Part, Stream]]:
     """Each part with its stream. Layers that parts share stay open between them."""
-    with open_file(split.path, split.size, options.storage) as file:
+    with open_file(split.path, split.size, split.mtime, options.storage) as file:
         streams: list[Stream] = [file]
         opened: tuple[Step, ...] = ()
         for part in split.parts:
@@ -55,27 +54,46 @@ def open_parts(split: Split, options: ReadOptions) -> Iterator[tuple[Part, Strea
 
 
 def _read_part(
-    stream: Stream, part: Part, tables: Tables, options: ReadOptions
-) -> Iterator[Document | Reject]:
-    if part.layout != Layout("parquet"):
-        stream = as_text(stream)
-    layout = part.layout or detect(stream.peek(HEAD_BYTES), part.source, options)
-    if isinstance(layout, str):
-        yield Reject(part.source, None, layout)
-    elif layout.format in ("sources", "lexicon"):
+    stream: Stream, part: Part, tables: Tables, options: ReadOptions, counts: Counter[str]
+) -> Items:
+    if part.shape is None:
+        stream, shape = detect(stream, part.source, options)
+    elif not format_named((shape := part.shape).format).is_binary:
+        stream = as_text(stream, options.encoding)
+    if isinstance(shape, str):
+        yield Reject(part.source, None, stream.damage or shape)
+    elif shape.format not in FORMATS:
         yield Reject(part.source, None, "malformed: a table that does not start with its rows")
     else:
-        module = _MODULES.get(layout.format, layout.format)
-        reader = import_module(f"idiomspark.corpus.formats.{module}")
-        yield from reader.read(stream, Reading(part, layout, options, tables))
+        reading = Reading(part, shape, options, tables, counts)
+        yield from format_named(shape.format).read(stream, reading)
         if part.end is None and stream.damage:
             yield Reject(part.source, None, stream.damage)
 
 
-def _goes_on(split: Split, part: Part, tables: Tables, options: ReadOptions) -> bool:
-    """Whether later splits find anything in a file whose first split found nothing."""
-    if part.end is None:
-        return False
-    for whole, stream in open_parts(split._replace(parts=(part._replace(end=None),)), options):
-        return next(_read_part(stream, whole, tables, options), None) is not None
-    return False
+def _accounted(
+    items: Items,
+    split: Split,
+    part: Part,
+    tables: Tables,
+    options: ReadOptions,
+    counts: Counter[str],
+) -> Items:
+    """A file's first part counts the file, or reports that it is empty."""
+    is_empty, name = True, None
+    for item in items:
+        is_empty = False
+        if name is None and isinstance(item, Document):
+            name = item.format
+        yield item
+    if name is None and part.end is not None and part.shape:  # later parts may have the text
+        for whole, stream in open_parts(split._replace(parts=(part._replace(end=None),)), options):
+            for item in _read_part(stream, whole, tables, options, Counter()):
+                is_empty = False
+                if isinstance(item, Document):
+                    name = item.format
+                    break
+    if name:
+        counts[summary.files_key(name)] += 1
+    elif is_empty:
+        yield Reject(part.source, None, "empty: the file holds no text")

@@ -1,36 +1,33 @@
 """The units of work that the driver plans and tasks read."""
 
-import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from idiomspark.corpus.options import ReadOptions
-from idiomspark.records import Reject
+from idiomspark.storage.archives import Step
 
-if TYPE_CHECKING:
-    from idiomspark.corpus.tables import Tables
-
-_ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})?(?:\.(?:gz|bz2|xz|zstd?))?$", re.IGNORECASE)
+# A task reaches its share of a compressed stream by decompressing all before it. That is several
+# times quicker than scanning, so a few shares pay and many do not.
+COMPRESSED_SHARES = 4
 
 
-class Step(NamedTuple):
-    """One layer to go through: a member of a "zip" or "tar", or the name of a codec."""
-
-    kind: str
-    offset: int = 0
-    size: int = 0
-    packed_size: int = 0
-    codec: str | None = None
-    checksum: int = 0
-
-
-class Layout(NamedTuple):
+class Shape(NamedTuple):
     """What the head of a file shows, for tasks that start further in."""
 
     format: str
-    variant: str = ""
-    columns: tuple[int, ...] = ()  # where the fields of interest are; -1 for an absent one
-    width: int = 0  # columns in a row
+    variant: str = ""  # each format has its own
+    grid: int | None = 1  # splits start at multiples of this; None keeps the file whole
+    names: tuple[str, ...] = ()  # of the columns
+    word_column: int = 0
+    delimiter: str = ""
     body: int = 0  # bytes before the first row
+    text_id: str = ""  # of a file that is one text
+
+
+class Before(NamedTuple):
+    """What a file holds before a part, where the reader cannot see that for itself."""
+
+    rows: int = 0
+    paragraphs: int = 0
+    characters: int = 0
 
 
 class Part(NamedTuple):
@@ -38,37 +35,25 @@ class Part(NamedTuple):
 
     source: str
     steps: tuple[Step, ...] = ()
-    layout: Layout | None = None  # None leaves detection to the task
+    shape: Shape | None = None  # None leaves detection to the task
     start: int = 0
-    end: int | None = None
-    before: int = 0  # CSV rows, Parquet rows or plain-text paragraphs that begin before `start`
+    end: int | None = None  # the last part is open, since a compressed file's size is a guess
+    before: Before = Before()
+
+
+class Share(NamedTuple):
+    """Where one of a file's parts starts."""
+
+    start: int
+    weight: int
+    rows_before: int = 0
 
 
 class Split(NamedTuple):
-    """Parts of one stored file. There are several where they share a compressed stream."""
+    """Parts of one stored file. There are several where they are members of one archive."""
 
     path: str
     size: int
+    mtime: float
     parts: tuple[Part, ...]
     weight: int  # about the uncompressed bytes of work
-
-
-class Reading(NamedTuple):
-    """What a format's reader is given beside the bytes."""
-
-    part: Part
-    layout: Layout
-    options: ReadOptions
-    tables: "Tables"
-
-    @property
-    def stem(self) -> str:
-        """The file's name without its endings, from which missing ids are made."""
-        return _ENDINGS.sub("", self.part.source.rpartition("/")[2], count=1)
-
-    def block_id(self, offset: int) -> str:
-        """An id for the tokens at `offset` in a file that marks no texts."""
-        return f"{self.stem}:{offset}" if offset else self.stem
-
-    def reject(self, offset: int, reason: str) -> Reject:
-        return Reject(self.part.source, f"byte {offset}", reason)

@@ -5,25 +5,26 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from idiomspark.corpus import archives, compression, limits
 from idiomspark.corpus.detection import detect, housekeeping
+from idiomspark.corpus.formats import format_named
 from idiomspark.corpus.listing import InputFile
 from idiomspark.corpus.options import ReadOptions
-from idiomspark.corpus.ranges import Range, byte_ranges
-from idiomspark.corpus.splits import Layout, Part, Step
-from idiomspark.corpus.streams import (
-    HEAD_BYTES,
-    Stream,
-    as_text,
-    is_remote,
-    open_file,
-    random_access,
-)
+from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Shape, Share
 from idiomspark.records import Reject
+from idiomspark.storage import archives, compression, limits
+from idiomspark.storage.archives import Step
 from idiomspark.storage.decoding import printable
+from idiomspark.storage.filesystems import is_remote
+from idiomspark.storage.streams import FileChangedError, Stream, open_file
 
 # Errors that a retry does not cure.
-LASTING_ERRORS = (PermissionError, FileNotFoundError, IsADirectoryError, NotADirectoryError)
+LASTING_ERRORS = (
+    PermissionError,
+    FileNotFoundError,
+    IsADirectoryError,
+    NotADirectoryError,
+    FileChangedError,
+)
 
 _USUAL_RATIO = 3  # of text to its compressed size
 _GLANCE_BYTES = 512
@@ -44,7 +45,7 @@ def survey(file: InputFile, options: ReadOptions, split_bytes: int) -> list[Foun
     try:
         if file.size <= min(split_bytes, limits.MIB) and _is_ordinary(file.path):
             return [Found(Part(source), file.size)]
-        with open_file(file.path, file.size, options.storage) as stream:
+        with open_file(file.path, file.size, file.mtime, options.storage) as stream:
             explorer = _Explorer(options, split_bytes, file.size)
             return list(explorer.visit(stream, Part(source), file.size, shared=False))
     except LASTING_ERRORS as error:
@@ -77,7 +78,7 @@ class _Explorer:
     ) -> Iterator[Found | Reject]:
         head = stream.peek(_GLANCE_BYTES)
         codec = compression.codec_of(head)
-        if not (codec or head.startswith(archives.ZIP_MAGIC) or archives.is_tar(head)):
+        if not (codec or head.startswith(archives.ZIP_SIGNATURES) or archives.is_tar(head)):
             yield from self._leaf(stream, part, size, shared)
         elif len(part.steps) >= limits.ARCHIVE_DEPTH:
             reason = f"too large: over {limits.ARCHIVE_DEPTH} layers of archives and compression"
@@ -86,16 +87,10 @@ class _Explorer:
             inner = part._replace(steps=(*part.steps, Step(codec)))
             unpacked = archives.enter(stream, Step(codec))
             yield from self.visit(unpacked, inner, size * _USUAL_RATIO, shared)
-        elif archives.is_tar(head):
-            members = archives.tar_members(stream)
-            yield from self._archive(stream, members, part, shared or not stream.seekable())
         else:
-            with random_access(stream) as copy:
-                if stream.damage:
-                    yield Reject(part.source, None, stream.damage)
-                    return
-                members = archives.zip_members(copy)
-                yield from self._archive(copy, members, part, shared or copy is not stream)
+            list_members = archives.tar_members if archives.is_tar(head) else archives.zip_members
+            shared = shared or not stream.seekable()
+            yield from self._archive(stream, list_members(stream), part, shared)
 
     def _archive(
         self, stream: Stream, members: Iterator[archives.Member], part: Part, shared: bool
@@ -131,21 +126,27 @@ class _Explorer:
     def _leaf(
         self, stream: Stream, part: Part, size: int, shared: bool
     ) -> Iterator[Found | Reject]:
-        layout: Layout | str = Layout("parquet")
-        if not _is_parquet(stream.peek(_GLANCE_BYTES)):
-            stream = as_text(stream)
-            layout = detect(stream.peek(HEAD_BYTES), part.source, self._options)
-        if isinstance(layout, str):
-            yield Reject(part.source, None, stream.damage or layout)
+        stream, shape = detect(stream, part.source, self._options)
+        if isinstance(shape, str):
+            yield Reject(part.source, None, stream.damage or shape)
             return
-        part = part._replace(layout=layout)
         slow = any({step.kind, step.codec} & {"bzip2", "xz", "lzma"} for step in part.steps)
-        ranges = [Range(0, None, size)]
-        if not (shared or slow):
-            ranges = byte_ranges(stream, layout, size, self._split_bytes, self._options)
-        for start, end, weight, before in ranges:
-            yield Found(part._replace(start=start, end=end, before=before), weight, shared)
+        shares = [] if shared or slow else self._shares(stream, shape, size)
+        shares = shares or [Share(0, size)]
+        ends = [*(share.start for share in shares[1:]), None]
+        for (start, weight, rows), end in zip(shares, ends, strict=True):
+            own = part._replace(shape=shape, start=start, end=end, before=Before(rows))
+            yield Found(own, weight, shared)
 
-
-def _is_parquet(head: bytes) -> bool:
-    return head.startswith(b"PAR1") and not head[4:5].isalnum() and head[4:5] not in (b" ", b"\t")
+    def _shares(self, stream: Stream, shape: Shape, size: int) -> list[Share]:
+        """How the file is divided among tasks; none if it is not."""
+        if shape.grid is None:
+            return []
+        step = self._split_bytes
+        if not stream.seekable():
+            step = max(2 * step, -(-size // COMPRESSED_SHARES))
+        step = -(-step // shape.grid) * shape.grid
+        known = format_named(shape.format)
+        if known.divide and (size > step or known.is_binary):
+            return known.divide(stream, shape, step, self._options)
+        return [Share(start, min(step, size - start)) for start in range(0, size, step)]

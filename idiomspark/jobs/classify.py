@@ -31,6 +31,8 @@ _SHAPING = (
     "id_field",
     "genre_field",
     "year_field",
+    "encoding",
+    "lines",
     "no_text",
     "task_bytes",
 )

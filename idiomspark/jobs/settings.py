@@ -70,6 +70,9 @@ class CorpusSettings(JobSettings):
     id_field: str = "id"
     genre_field: str = "genre"
     year_field: str = "year"
+    keep_field: Sequence[str] = ()
+    encoding: str | None = None
+    lines: str | None = None
     strict: bool = False
 
     @property

@@ -1,63 +1,53 @@
-"""From bytes as people save them to UTF-8. Nothing here can fail."""
+"""Bytes to text."""
 
 import codecs
-import re
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Keyed by what `surrogateescape` makes of a byte. Windows-1252 leaves five bytes undefined.
-_WINDOWS_1252 = {
-    chr(0xDC00 + byte): bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
-}
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+from idiomspark.errors import UsageError
+
+# Tried after a byte-order mark. Latin-1 takes the five bytes that Windows-1252 lacks. Statistical
+# detectors were tried, and took short English texts for Cyrillic and tables with NULs for UTF-16.
+_USUAL_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 
 
-def decode_text(data: bytes) -> str:
-    """A whole small file as text with "\\n" line ends, whatever its encoding."""
-    encoding = wide_encoding(data[:4096])
-    text = data.decode(encoding, "replace") if encoding else to_utf8(data).decode()
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text in the named encoding, or else in the first of the usual ones that fits."""
+    if encoding or data.isascii():
+        return data.decode(encoding or "ascii", "replace")
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS).unicode_markup or ""
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """The codec of UTF-16 or UTF-32 data, told by its mark or by where its zero bytes fall."""
-    for mark, encoding in _BOMS:
-        if head.startswith(mark):
-            return encoding
-    head = head[:4096]
-    if b"\0" not in head or len(head) < 4:
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """A whole small file as text with "\\n" line ends."""
+    text = decode(data, encoding).lstrip("\ufeff").rstrip("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def to_utf8(data: bytes, encoding: str | None = None) -> bytes:
+    return data if data.isascii() and not encoding else decode(data, encoding).encode()
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """The encoding that a byte-order mark names."""
+    if head[:4].isascii():
         return None
-    even, odd, units = head[0::2].count(0), head[1::2].count(0), len(head) // 2
-    if odd > units * 0.5 and even < units * 0.1:
-        return "utf-16-le"
-    if even > units * 0.5 and odd < units * 0.1:
-        return "utf-16-be"
-    return None
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.strip_byte_order_mark(head[:4])[1]
 
 
-def to_utf8(data: bytes) -> bytes:
-    """Keep valid UTF-8, and read every other byte as Windows-1252.
-
-    Deciding byte by byte suits mixed files, and gives the same text wherever a file is split.
-    """
-    if data.isascii():
-        return data
+def check_encoding(name: str) -> str:
+    """The codec's own name for what `--encoding` was given."""
     try:
-        data.decode()
-    except UnicodeDecodeError:
-        text = data.decode("utf-8", "surrogateescape")
-        position = 0
-        while stray := _ESCAPED_BYTE.search(text, position):
-            text = text.replace(stray[0], _WINDOWS_1252[stray[0]])
-            position = stray.end()
-        return text.encode()
-    return data
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise UsageError(
+            f"--encoding {name}: no such encoding. Use a name such as utf-8, cp1251 or utf-16-le"
+        ) from None
+    return codecs.lookup(name).name
 
 
 def printable(name: str) -> str:
     """A file name that can be stored as UTF-8, even if the file system's bytes cannot."""
-    return name if name.isascii() else to_utf8(name.encode("utf-8", "surrogateescape")).decode()
+    return name if name.isascii() else decode(name.encode("utf-8", "surrogateescape"))

@@ -1,7 +1,5 @@
 """Reads the small tables that people keep, lexicons and labels, as a spreadsheet saves them."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,11 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from idiomspark.errors import UsageError
-from idiomspark.storage.decoding import decode_text
+from idiomspark.storage import delimited
+from idiomspark.storage.decoding import check_encoding, decode_text, to_utf8
+from idiomspark.storage.streams import in_memory
 
-_DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # lines; titles and notes may stand above the header
 _SHOWN_FAULTS = 200
+_PARQUET = b"PAR1"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Row(NamedTuple):
@@ -21,19 +22,23 @@ class Row(NamedTuple):
     cells: dict[str, Any]  # by lower-case column name; empty cells are left out
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_bytes(path: str | Path, encoding: str | None = None) -> bytes:
+    """Text in a named encoding comes as UTF-8."""
     try:
-        return Path(path).expanduser().read_bytes()
+        data = Path(path).expanduser().read_bytes()
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
+    if encoding and not data.startswith((_PARQUET, *_WORKBOOKS)):
+        return to_utf8(data, check_encoding(encoding))
+    return data
 
 
 def text_of(data: bytes, path: str | Path) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(_WORKBOOKS):
         raise UsageError(f"{path}: is a workbook or an archive; save the sheet as CSV")
     text = decode_text(data)
     if "\0" in text.rstrip("\0") or data.startswith(b"\x1f\x8b"):
-        raise UsageError(f"{path}: is a binary file, not text")
+        raise UsageError(f"{path}: is a binary file, or UTF-16 without its mark; save it as UTF-8")
     # Text copied from a web page may bring its code fence along.
     return re.sub(r"\A\s*```\w*(?=\n)|(?<=\n)```\s*\Z", "", text.rstrip("\0"))
 
@@ -50,20 +55,17 @@ def parse_rows(
     data: bytes, path: str | Path, key: str, synonyms: Mapping[str, str]
 ) -> list[Row] | None:
     """Parquet, JSONL or delimited text. None if it is text with no column named `key`."""
-    if data.startswith(b"PAR1"):
+    if data.startswith(_PARQUET):
         return list(_records(enumerate(_parquet(data, path), 1), synonyms))
     text = text_of(data, path)
     uncommented = re.sub(r"(?m)^[ \t]*(//|#).*", "", text)
     if re.match(r'\s*(\[\s*)?\{\s*["\']', uncommented):
         return list(_records(_json(uncommented, path), synonyms))
     lines = text.split("\n")
-    for number, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            header = [_name(cell, synonyms) for cell in next(_reader(line, delimiter), [])]
-            if header == [key]:
-                delimiter = "\t"  # in a single column, commas are text
-            if key in header:
-                return _delimited(lines, number + 1, header, delimiter, path)
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        for delimiter, cells in delimited.header_readings(line):
+            if key in (header := [_name(cell, synonyms) for cell in cells]):
+                return _delimited("\n".join(lines[number:]), number, header, delimiter, path)
     return None
 
 
@@ -111,38 +113,17 @@ def _json(text: str, path: str | Path) -> Iterator[tuple[int, dict]]:
     return iter(records)
 
 
-def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
-    csv.field_size_limit(1 << 28)
-    return csv.reader(io.StringIO(text), delimiter=delimiter, **dialect)
-
-
 def _delimited(
-    lines: list[str], skipped: int, header: list[str], delimiter: str, path: str | Path
+    body: str, skipped: int, header: list[str], delimiter: str, path: str | Path
 ) -> list[Row]:
-    body = "\n".join(lines[skipped:])
-    padded = f"{delimiter} " in lines[skipped - 1]
-    try:
-        records = list(_numbered(_reader(body, delimiter, strict=True, skipinitialspace=padded)))
-    except csv.Error:
-        # Tab-separated files often leave quotes unescaped; in CSV that would swallow rows.
-        quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
-        records = list(_numbered(_reader(body, delimiter, quoting=quoting, skipinitialspace=True)))
-        unclosed = [line for line, cells in records if any("\n" in cell for cell in cells)]
-        refuse(path, "has broken quoting", [(skipped + n, "unclosed quote") for n in unclosed])
     rows, faults = [], []
-    for line, cells in records:
-        if any(map(_filled, cells[len(header) :])):
-            faults.append((skipped + line, f"more cells than the header's {len(header)}"))
+    for record in delimited.records(in_memory(body.encode()), delimiter, len(header)):
+        if record.fault:
+            faults.append((skipped + record.line, record.fault.partition(": ")[2]))
+        cells = (cell.decode() for cell in record.cells)
         filled = [pair for pair in zip(header, cells, strict=False) if _filled(pair[1])]
         repeats_header = all(name == _name(cell, {}) for name, cell in filled)
         if not repeats_header:
-            rows.append(Row(skipped + line, dict(reversed(filled))))
-    refuse(path, f"a cell that holds {delimiter!r} needs quotes", faults)
+            rows.append(Row(skipped + record.line, dict(reversed(filled))))
+    refuse(path, f"a cell that holds {delimiter!r} or a quote needs quotes", faults)
     return rows
-
-
-def _numbered(reader: Any) -> Iterator[tuple[int, list[str]]]:
-    line = 1
-    for cells in reader:
-        yield line, cells
-        line = reader.line_num + 1

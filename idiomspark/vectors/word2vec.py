@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from idiomspark.corpus import ReadOptions, Split, read_split
-from idiomspark.corpus.tables import Tables
+from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.errors import IdiomsparkError
 from idiomspark.matching.occurrences import blocks
 from idiomspark.records import DOCUMENT_BREAK, Document, Reject

@@ -5,11 +5,13 @@ import io
 import json
 import tarfile
 import zipfile
+from collections import Counter
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.corpus import ReadOptions, plan_inputs, read_split
+from idiomspark.corpus.summary import summarise
 from idiomspark.records import Document, Reject
 
 TEXTS = {
@@ -24,6 +26,14 @@ def read(*paths, split_bytes=1 << 23, **settings):
     items = [item for split in plan.splits for item in read_split(split, plan.tables, options)]
     documents = [item for item in items if isinstance(item, Document)]
     return documents, plan.rejects + [item for item in items if isinstance(item, Reject)]
+
+
+def summary_of(*paths, split_bytes=1 << 23, **settings):
+    options, counts = ReadOptions(**settings), Counter()
+    plan = plan_inputs([str(path) for path in paths], options, split_bytes=split_bytes)
+    for split in plan.splits:
+        list(read_split(split, plan.tables, options, counts))
+    return summarise(counts, options)
 
 
 def kinds(rejects):

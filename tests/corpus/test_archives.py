@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from idiomspark.corpus import ReadOptions, limits, plan_inputs
+from idiomspark.corpus import ReadOptions, plan_inputs
+from idiomspark.storage import limits
 from tests.corpus.samples import (
     TEXTS,
     contents,

@@ -5,14 +5,12 @@ import pytest
 from idiomspark.corpus import ReadOptions
 from idiomspark.errors import UsageError
 from idiomspark.storage.decoding import decode_text
-from tests.corpus.samples import TEXTS, WRITERS, check, contents, kinds, read
+from tests.corpus.samples import TEXTS, WRITERS, check, contents, kinds, read, summary_of
 
 SAVED = {
     "utf-8": str.encode,
     "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-le without a mark": lambda text: text.encode("utf-16-le"),
-    "utf-16-be without a mark": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252") + b"\x1a",
     "carriage returns": lambda text: text.replace("\n", "\r").encode(),
@@ -39,8 +37,25 @@ def test_decode_text(saved):
     assert decode_text(SAVED[saved]("idiom\nit’s café\n")) == "idiom\nit’s café\n"
 
 
-def test_stray_bytes_do_not_spoil_the_utf8_round_them():
-    assert decode_text("naïve ".encode() + b"caf\xe9 \x8d") == "naïve café \ufffd"
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp850", "mac-roman"])
+@pytest.mark.parametrize("name", WRITERS)
+def test_an_encoding_can_be_named(write, name, encoding):
+    documents, rejects = read(write("a", WRITERS[name](TEXTS).encode(encoding)), encoding=encoding)
+    assert (contents(documents), rejects) == (TEXTS, [])
+
+
+def test_an_encoding_that_needs_naming_says_so(write):
+    assert "--encoding" in read(write("a", "Some text.".encode("utf-16-le")))[1][0].reason
+    [warning] = summary_of(write("b", "Он сказал".encode("cp1251")))["warnings"]
+    assert "--encoding" in warning
+    assert summary_of(write("c", "Он сказал"))["warnings"] == []
+    with pytest.raises(UsageError, match="no such encoding"):
+        ReadOptions(encoding="base64")
+
+
+def test_each_record_is_decoded_by_itself(write):
+    documents, _ = read(write("a", "@@1 naïve\n".encode() + b"@@2 caf\xe9\n@@3 \xe9 \x8d\n"))
+    assert [document.text.decode() for document in documents] == ["naïve", "café", "é \x8d"]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +84,7 @@ def test_a_file_without_text_is_rejected_by_kind(write, name, data, kind):
     "text",
     [
         "text, she wrote, is cheap\nand talk is cheaper",
-        "<b> is a tag that opens this note.",
+        "<x> is a tag that opens this note.",
         "{Braces} open this note.",
         "## A heading\n\nSome words.",
         "PARIS. A dateline.",

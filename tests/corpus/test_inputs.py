@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from idiomspark.corpus import ReadOptions, plan_inputs, read_split, streams
+from idiomspark.corpus import ReadOptions, plan_inputs, read_split
 from idiomspark.errors import UsageError
+from idiomspark.storage import streams
 from tests.buckets import serve_as_s3
 from tests.corpus.samples import TEXTS, contents, kinds, linear, parquet, read, zipped, zstd
 

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from idiomspark.corpus.formats import tags
+from idiomspark.corpus.parsing import tags
 from tests.corpus.samples import kinds, read
 
 HEADER = (

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from idiomspark.corpus import ReadOptions, plan_inputs, planning, text_document
-from idiomspark.corpus.formats import pieces
+from idiomspark.corpus.formats import text as plain
 from idiomspark.records import PIECE_MARGIN_BYTES
 from tests.corpus.samples import check, paragraphs, read
 
@@ -44,8 +44,8 @@ def long_text(style, rng):
 
 @pytest.fixture
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_BYTES", 20_001)
-    monkeypatch.setattr(pieces, "SEARCH_BYTES", 1000)
+    monkeypatch.setattr(plain, "PIECE_BYTES", 20_001)
+    monkeypatch.setattr(plain, "SEARCH_BYTES", 1000)
 
 
 @pytest.mark.usefixtures("small_pieces")

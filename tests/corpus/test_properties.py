@@ -6,8 +6,9 @@ import random
 
 import pytest
 
-from idiomspark.corpus import FORMATS, limits
-from idiomspark.corpus.formats import blocks
+from idiomspark.corpus import FORMATS
+from idiomspark.corpus.parsing import blocks
+from idiomspark.storage import limits
 from tests.corpus.samples import (
     TEXTS,
     WRITERS,

@@ -1,17 +1,20 @@
 """The Spoken BNC2014, untagged or tagged. Each turn is a paragraph, with its number as id."""
 
 import re
-from collections.abc import Iterator
 
-from idiomspark.corpus import limits
-from idiomspark.corpus.formats import markup
-from idiomspark.corpus.formats.entities import decode_entities
-from idiomspark.corpus.formats.markup import Dialect, MarkupError
-from idiomspark.corpus.formats.stretches import single_spaced
-from idiomspark.corpus.splits import Reading
-from idiomspark.corpus.streams import Stream
-from idiomspark.corpus.tables import Catalogue
+from idiomspark.corpus.formats import vertical
+from idiomspark.corpus.parsing import markup
+from idiomspark.corpus.parsing.entities import decode_entities
+from idiomspark.corpus.parsing.markup import Dialect, MarkupError
+from idiomspark.corpus.parsing.stretches import single_spaced
+from idiomspark.corpus.reader import Format, Head, Items, Reading
+from idiomspark.corpus.splits import Shape
+from idiomspark.corpus.tables.lookup import Catalogue
 from idiomspark.records import OMISSION, Document, Reject
+from idiomspark.storage import limits
+from idiomspark.storage.streams import Stream
+
+TAGGED, UNTAGGED = "tagged", "untagged"
 
 _ROLES = {
     b"u": markup.TURN,
@@ -21,6 +24,8 @@ _ROLES = {
 }
 _PLACEHOLDER = re.compile(rb"--(?:UNCLEARWORD|ANON\w*)")
 _ROOT = re.compile(rb"<text\b[^<>]*>")
+_TURN_OR_HEADER = re.compile(rb"<u\s[^<>]*\bwho\s*=|<rec_")
+_HEADER_FIELD = re.compile(rb"<(\w+)>([^<]*)</\1>")
 _YEAR = re.compile(rb"<rec_(?:year|date)>\s*(\d{4})")
 
 
@@ -32,7 +37,16 @@ def _finish(text: bytes) -> bytes:
 _DIALECT = Dialect(_ROLES, True, _finish)
 
 
-def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
+def sniff(head: Head) -> Shape | None:
+    root = head.root
+    text_id = root and root["name"] == b"text" and markup.attribute(root["attributes"], b"id")
+    if not text_id or not _TURN_OR_HEADER.search(head.data) or vertical.sniff(head):
+        return None
+    variant = TAGGED if re.search(rb"<w\s", head.data) else UNTAGGED
+    return Shape("bnc2014", variant, grid=None, text_id=text_id)
+
+
+def read(stream: Stream, reading: Reading) -> Items:
     data = stream.read(limits.RECORD_BYTES + 1)
     try:
         if len(data) > limits.RECORD_BYTES:
@@ -53,9 +67,17 @@ def _document(data: bytes, reading: Reading) -> Document:
     header_end = data.find(b"</header>", root.end())
     start = root.end() if header_end < 0 else header_end + len(b"</header>")
     body = b"<x/>" + data[start:end].replace(b"</w><w", b"</w> <w") + b"<"
-    text, turn_ids = markup.extract(body, 0, len(body) - 1, _DIALECT)
-    source = reading.part.source
+    text, turn_ids = markup.extract(body, 0, len(body) - 1, _DIALECT, reading)
     doc_id = markup.attribute(root[0], b"id") or reading.stem
+    facts = Catalogue(reading.tables, reading.part.source, "").facts(doc_id)
     stated = _YEAR.search(data, 0, start)
-    year = int(stated[1]) if stated else Catalogue(reading.tables, source, "").facts(doc_id)[1]
-    return Document(doc_id, source, 0, text, None, year or None, turn_ids)
+    year = int(stated[1]) if stated else facts.year
+    fields = _HEADER_FIELD.findall(data[:start].partition(b"<speakerInfo")[0])
+    header = {name.decode(): markup.text_of(value) for name, value in fields if value.strip()}
+    metadata = {"mode": "spoken", **facts.metadata, **header}
+    return reading.document(
+        doc_id, 0, text, None, year or None, sentence_ids=turn_ids, metadata=metadata
+    )
+
+
+FORMAT = Format(sniff, read, lambda _: Shape("bnc2014", grid=None), has_side_tables=True)

@@ -1,27 +1,34 @@
 """The database form: rows of text id, token number and word id, with the words in a lexicon."""
 
-from collections.abc import Iterator
+import re
 
 import numpy as np
 
 from idiomspark.corpus.formats import wlp
-from idiomspark.corpus.formats.blocks import read_blocks
-from idiomspark.corpus.formats.rows import Rows
-from idiomspark.corpus.formats.stretches import gather
-from idiomspark.corpus.splits import Reading
-from idiomspark.corpus.streams import Stream
-from idiomspark.corpus.tables import Catalogue, Lexicon, nearest
-from idiomspark.records import Document, Reject
+from idiomspark.corpus.parsing.blocks import read_blocks
+from idiomspark.corpus.parsing.rows import Rows
+from idiomspark.corpus.parsing.stretches import gather
+from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
+from idiomspark.corpus.splits import Shape
+from idiomspark.corpus.tables.lookup import Catalogue, WordTable, nearest
+from idiomspark.records import Reject
+from idiomspark.storage.streams import Stream
 
+_ROW = re.compile(rb"\d+\t\d+\t\d+\s*$")
 _UNKNOWN = np.frombuffer(b"@ ", np.uint8)  # as the corpus itself writes a removed word
 
 
-def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
-    source = reading.part.source
-    lexicons = [table for table in nearest(reading.tables.lexicons, source) if len(table.ids)]
-    catalogue = Catalogue(reading.tables, source, reading.stem)
+def sniff(head: Head) -> Shape | None:
+    is_numbers = b"\t" in head.data and mostly(_ROW.match, head.lines, 0.6)
+    return Shape("database") if is_numbers else None
 
-    def parse(data: bytes, offset: int) -> Iterator[Document | Reject]:
+
+def read(stream: Stream, reading: Reading) -> Items:
+    source = reading.part.source
+    lexicons = [table for table in nearest(reading.tables.words, source) if len(table.ids)]
+    catalogue = Catalogue(reading.tables, source, reading.name)
+
+    def parse(data: bytes, offset: int) -> Items:
         rows = Rows(data)
         good, heads = wlp.texts_by_id(rows)
         word_ids = np.where(good, rows.numbers(*rows.column(2)), -1)
@@ -41,7 +48,9 @@ def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
         yield Reject(source, None, reason)
 
 
-def _look_up(word_ids: np.ndarray, lexicons: list[Lexicon]) -> tuple[bytes, np.ndarray, np.ndarray]:
+def _look_up(
+    word_ids: np.ndarray, lexicons: list[WordTable]
+) -> tuple[bytes, np.ndarray, np.ndarray]:
     """The words end to end, the length of each, and the rows whose id is in no lexicon."""
     wanted, which = np.unique(word_ids, return_inverse=True)
     starts = np.zeros(len(wanted), np.int64)
@@ -58,5 +67,13 @@ def _look_up(word_ids: np.ndarray, lexicons: list[Lexicon]) -> tuple[bytes, np.n
         starts[found], lengths[found] = used + np.cumsum(sizes) - sizes, sizes
         used += len(pool[-1])
         missing &= ~found
+        for n in np.flatnonzero(missing).tolist() if lexicon.rare else ():
+            if lexicon.rare and (word := lexicon.rare.get(int(wanted[n]))) is not None:
+                pool.append(np.frombuffer(word + b" ", np.uint8))
+                starts[n], lengths[n], missing[n] = used, len(word) + 1, False
+                used += len(word) + 1
     words = gather(np.concatenate(pool), starts[which], lengths[which])
     return words.tobytes(), lengths[which], np.flatnonzero(missing[which])
+
+
+FORMAT = Format(sniff, read, lambda _: Shape("database"), has_side_tables=True)

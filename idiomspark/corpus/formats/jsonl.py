@@ -2,137 +2,99 @@
 
 import json
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-import orjson
-
-from idiomspark.corpus import limits
-from idiomspark.corpus.formats.blocks import read_blocks
-from idiomspark.corpus.formats.fields import find_field, label_of, missing_text, year_of
-from idiomspark.corpus.formats.plain import clean_text
-from idiomspark.corpus.splits import Reading
-from idiomspark.corpus.streams import Stream
+from idiomspark.corpus.parsing.blocks import read_blocks
+from idiomspark.corpus.parsing.fields import find_field, look_up, missing_text
+from idiomspark.corpus.parsing.records import record_document
+from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
+from idiomspark.corpus.splits import Shape
 from idiomspark.records import Document, Reject
-from idiomspark.storage.decoding import to_utf8
+from idiomspark.storage import limits
+from idiomspark.storage.streams import Stream
 
-_LINE = re.compile(rb"\n")
-_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)++")
-_BETWEEN_VALUES = re.compile(r"[\s,\x1a]*")
-_LENIENT = json.JSONDecoder(strict=False)  # takes NaN, raw tabs and half surrogate pairs
+_START = re.compile(rb"""\s*(?:\[\s*)?\{\s*["}]""")
+_RECORD_LINE = re.compile(rb'\s*\{\s*".*\}\s*$')
+_LINE_END = re.compile(rb"\n")
+_BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\ufeff]*")
+# Unlike the faster parsers, it takes NaN, raw tabs, half surrogate pairs and ids above 2**64.
+_DECODER = json.JSONDecoder(strict=False)
 
 
-def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
-    if reading.layout.variant == "whole":
+def sniff(head: Head) -> Shape | None:
+    if b"{" not in head.data:
+        return None
+    if _START.match(head.data):
+        is_spread = head.data.lstrip().startswith(b"[") or head.lines[0].strip() == b"{"
+        return Shape("jsonl", grid=None if is_spread else 1)
+    return Shape("jsonl") if mostly(_RECORD_LINE.match, head.lines, 0.49) else None
+
+
+def read(stream: Stream, reading: Reading) -> Items:
+    def parse(data: bytes, offset: int) -> Items:
+        end = offset + len(data)
+        for line in data.split(b"\n"):
+            text = reading.to_utf8(line).decode() if not line.isascii() else line.decode()
+            yield from _records(text, offset, reading, is_last=offset + len(line) == end)
+            offset += len(line) + 1
+
+    if reading.shape.grid is None:
         return _read_whole(stream, reading)
-    return read_blocks(stream, reading, _LINE, lambda data, at: _parse(data, at, reading))
+    return read_blocks(stream, reading, _LINE_END, parse)
 
 
-def _parse(data: bytes, offset: int, reading: Reading) -> Iterator[Document | Reject]:
-    stem, view, start = reading.stem, memoryview(data), 0
-    while start < len(data):
-        if data[start] <= 32 and (blank := _BLANK_LINES.match(data, start)):
-            start = blank.end()
-            continue
-        end = data.find(b"\n", start) + 1 or len(data)
-        try:
-            record = orjson.loads(view[start:end])
-        except orjson.JSONDecodeError:
-            yield from _second_try(data[start:end], offset + start, stem, reading)
-        else:
-            yield _document(record, offset + start, stem, reading)
-        start = end
-
-
-def _second_try(
-    line: bytes, offset: int, stem: str, reading: Reading
-) -> Iterator[Document | Reject]:
-    text = to_utf8(line).decode().strip(" \t\r\n\f\0\x1a\ufeff\xa0")
-    if text:
-        yield from _values(text, offset, stem, reading, last=not line.endswith(b"\n"))
-
-
-def _read_whole(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
+def _read_whole(stream: Stream, reading: Reading) -> Items:
     data = stream.read(limits.RECORD_BYTES + 1)
     if len(data) > limits.RECORD_BYTES:
         reason = "too large: JSON that is not one record to a line; convert it to JSONL"
         yield Reject(reading.part.source, None, reason)
         return
-    text = to_utf8(data).decode().strip(" \t\r\n\x1a")
+    text = reading.to_utf8(data).decode().strip(" \t\r\n\x1a")
     if text.startswith("["):
-        text = " " + text[1:].removesuffix("]")
-        if not data.rstrip(b" \t\r\n\x1a").endswith(b"]"):
-            text += ",{"  # so that an array cut between two records shows as cut
-    yield from _values(text, 0, reading.stem, reading, last=True)
+        # An array that is cut between two records must show as cut.
+        text = " " + (text[1:-1] if text.endswith("]") else text[1:] + ",{")
+    yield from _records(text, 0, reading, is_last=True)
 
 
-def _values(
-    text: str, offset: int, stem: str, reading: Reading, last: bool
-) -> Iterator[Document | Reject]:
+def _records(text: str, offset: int, reading: Reading, is_last: bool) -> Items:
     """JSON values one after another, up to the first that does not parse."""
-    position = 0
-    while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
-        start = offset + gap.end()
+    end = 0
+    while (gap := _BETWEEN_VALUES.match(text, end)) and (start := gap.end()) < len(text):
         try:
-            record, position = _LENIENT.raw_decode(text, gap.end())
+            record, end = _DECODER.raw_decode(text, start)
+            yield _document(record, offset + start, reading)
         except RecursionError:
-            yield reading.reject(start, "too large: JSON nested too deeply")
+            yield reading.reject(offset + start, "too large: JSON nested too deeply")
             return
         except ValueError as error:
             detail = getattr(error, "msg", "number too long").removesuffix(" at")
-            unfinished = last and text[gap.end()] == "{" and not text.endswith("}")
-            kind = "truncated" if unfinished else "malformed"
-            yield reading.reject(start, f"{kind}: not valid JSON ({detail})")
+            is_cut = is_last and text[start] == "{" and not text.endswith("}")
+            kind = "truncated" if is_cut else "malformed"
+            yield reading.reject(offset + start, f"{kind}: not valid JSON ({detail})")
             return
-        item = _document(record, start, stem, reading)
-        if isinstance(item, Reject):
-            yield item
-            if not isinstance(record, dict):
-                return
-        else:  # the lenient parser lets half surrogate pairs through
-            doc_id, genre = (
-                value and value.encode("utf-8", "replace").decode()
-                for value in (item.doc_id, item.genre)
-            )
-            yield item._replace(doc_id=doc_id or "", genre=genre)
+        if not isinstance(record, dict):
+            return
 
 
-def _document(record: Any, offset: int, stem: str, reading: Reading) -> Document | Reject:
-    if type(record) is not dict:
-        return reading.reject(offset, "malformed: not a JSON object")
-    text, doc_id, genre, year = map(record.get, reading.options.fields)
-    if type(text) is not str:
-        text, doc_id, genre, year = (_look_up(record, name) for name in reading.options.fields)
-        if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
-            text = "\n\n".join(text)
-        if not isinstance(text, str):
-            return reading.reject(offset, _fault(record, text, reading.options.text_field))
-    elif reading.options.dotted:
-        doc_id, genre, year = (_look_up(record, name) for name in reading.options.fields[1:])
-    return Document(
-        label_of(doc_id) or f"{stem}:{offset}",
-        reading.part.source,
-        offset,
-        clean_text(text),
-        None if genre is None else label_of(genre),
-        None if year is None else year_of(year),
-    )
-
-
-def _look_up(record: Any, name: str) -> Any:
-    """A field by a name in another case, or by a path such as `meta.year`."""
+def _document(record: Any, offset: int, reading: Reading) -> Document | Reject:
     if not isinstance(record, dict):
-        return None
-    names = list(record)
-    if (index := find_field(names, name)) >= 0:
-        return record[names[index]]
-    first, dot, rest = name.partition(".")
-    return _look_up(record.get(first), rest) if dot else None
+        return reading.reject(offset, "malformed: not a JSON object")
+    fields = reading.options.fields
+    keys = _keys(tuple(record), fields)
+    values = [
+        record[key] if key else look_up(record, field) if "." in field else None
+        for key, field in zip(keys, fields, strict=True)
+    ]
+    if values[0] is None and not keys[0]:
+        return reading.reject(offset, f"malformed: {missing_text(fields[0], record)}")
+    item = record_document(values, offset, offset, reading)
+    return reading.reject(offset, item) if isinstance(item, str) else item
 
 
-def _fault(record: dict[str, Any], text: Any, field: str) -> str:
-    if text is not None:
-        return f"malformed: the field {field!r} is not a string"
-    if field in record:
-        return f"empty: the field {field!r} is null"
-    return f"malformed: {missing_text(field, record)}"
+@lru_cache(maxsize=256)
+def _keys(names: tuple[str, ...], fields: tuple[str, ...]) -> list[str | None]:
+    return [find_field(names, field) for field in fields]
+
+
+FORMAT = Format(sniff, read, lambda _: Shape("jsonl"), endings=(".jsonl", ".ndjson"))

@@ -6,14 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from idiomspark.corpus.formats.blocks import read_blocks
-from idiomspark.corpus.formats.fields import year_of
-from idiomspark.corpus.formats.markup import attribute, roles_at
-from idiomspark.corpus.formats.rows import Rows
-from idiomspark.corpus.formats.tokens import TokenLines
-from idiomspark.corpus.splits import Reading
-from idiomspark.corpus.streams import Stream
-from idiomspark.records import Document, Reject
+from idiomspark.corpus.parsing import blocks
+from idiomspark.corpus.parsing.entities import decode_entities
+from idiomspark.corpus.parsing.fields import year_of
+from idiomspark.corpus.parsing.markup import attribute, attributes, roles_at
+from idiomspark.corpus.parsing.rows import Rows
+from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, TokenLines, is_token_row
+from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
+from idiomspark.corpus.splits import Shape
+from idiomspark.records import Document
+from idiomspark.storage.streams import Stream
 
 _TEXT, _PARAGRAPH, _SENTENCE, _GLUE, _GAP = range(1, 6)
 _ROLES = {
@@ -23,16 +25,40 @@ _ROLES = {
     b"g": _GLUE,
     b"gap": _GAP,
 }
+_DOCUMENT_TAG = re.compile(rb"^[ \t]*<(doc|document|text|article)[ >]", re.MULTILINE)
+_WORD_AND_TAG = re.compile(rb"[^\t ]{1,80}\t[^\t ]{1,40}$")
 _MOST_PADDING = 16
 _SENTENCE_END = re.compile(rb"\n(?:\r?\n|</(?:s|p|sentence)>\r?\n|[.!?]\t[^\n]{0,200}\n)")
 
 
-def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
-    name = reading.layout.variant.encode()
+def sniff(head: Head) -> Shape | None:
+    if b"<" not in head.data and b"\t" not in head.data:
+        return None
+    tokens = [line for line in head.lines if not STRUCTURE_LINE.match(line)]
+    if len(tokens) == len(head.lines):
+        fits = len(tokens) > 3 and mostly(_WORD_AND_TAG.match, tokens, 0.9)
+    else:
+        fits = mostly(lambda row: is_token_row(row) and b"</" not in row, tokens, 0.8)
+    return assume(head) if fits else None
+
+
+def assume(head: Head) -> Shape:
+    """The variant is the name of the tag that starts a text."""
+    declared = re.search(rb"positional-attributes:([^>\n]*)", head.data)
+    names = declared[1].split() if declared else []
+    shape = Shape("vertical", word_column=names.index(b"word") if b"word" in names else 0)
+    tag = _DOCUMENT_TAG.search(head.data)
+    return (
+        shape._replace(variant=tag[1].decode()) if tag else shape._replace(grid=blocks.GRID_BYTES)
+    )
+
+
+def read(stream: Stream, reading: Reading) -> Items:
+    name = reading.shape.variant.encode()
     boundary = (
         re.compile(rb"\n(?=<%b(?: [^\t\n]{0,8000})?> {0,8}\r?\n)" % name) if name else _SENTENCE_END
     )
-    return read_blocks(stream, reading, boundary, lambda data, at: _parse(data, at, reading))
+    return blocks.read_blocks(stream, reading, boundary, lambda data, at: _parse(data, at, reading))
 
 
 def _parse(data: bytes, offset: int, reading: Reading) -> Iterator[Document]:
@@ -42,10 +68,10 @@ def _parse(data: bytes, offset: int, reading: Reading) -> Iterator[Document]:
     is_tag &= (rows.widths == 1) & (ends - starts > 2)
     tags = np.flatnonzero(is_tag)
     closing = rows.codes[starts[tags] + 1] == ord("/")
-    outer = {reading.layout.variant.encode(): _TEXT} if reading.layout.variant else {}
+    outer = {reading.shape.variant.encode(): _TEXT} if reading.shape.variant else {}
     roles = roles_at(rows.codes, starts[tags] + 1 + closing, _ROLES | outer)
 
-    lines = TokenLines(rows, reading.layout.columns[0], ~is_tag)
+    lines = TokenLines(rows, reading.shape.word_column, ~is_tag)
     tokens = np.flatnonzero(lines.lengths)
     before_glue = tokens.searchsorted(tags[roles == _GLUE]) - 1
     lines.glue(tokens[before_glue[before_glue >= 0]])
@@ -60,20 +86,20 @@ def _parse(data: bytes, offset: int, reading: Reading) -> Iterator[Document]:
 
     heads = set(tags[(roles == _TEXT) & ~closing].tolist())
     for first, end in pairwise([*sorted({0, *heads}), len(rows)]):
-        text, ids = lines.text(first, end, escaped=True)
+        text, ids = lines.text(first, end, lambda text: decode_entities(reading.to_utf8(text)))
         if first in heads or text:
             position = offset + int(rows.starts[first])
             tag = rows.line(first) if first in heads else b""
             made_up = f"{reading.stem}:{position}" if tag else reading.block_id(offset)
             marks_sentences = any(ids) or b"\x1f" in text
-            yield Document(
+            yield reading.document(
                 _first(tag, b"id", b"file", b"filename", b"name", b"n") or made_up,
-                reading.part.source,
                 position,
                 text,
                 _first(tag, b"genre"),
                 year_of(_first(tag, b"year", b"date", b"datefrom")),
-                ids if marks_sentences else None,
+                sentence_ids=ids if marks_sentences else None,
+                metadata=attributes(tag),
             )
 
 
@@ -91,3 +117,6 @@ def _first(tag: bytes, *names: bytes) -> str | None:
     if b"=" not in tag:
         return None
     return next(filter(None, (attribute(tag, name) for name in names)), None)
+
+
+FORMAT = Format(sniff, read, assume)

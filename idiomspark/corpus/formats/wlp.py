@@ -1,18 +1,21 @@
 """Word/lemma/PoS tables: a token to a row, in three, four or five columns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from idiomspark.corpus.formats.blocks import read_blocks
-from idiomspark.corpus.formats.corpusdata import clean_texts
-from idiomspark.corpus.formats.rows import Rows
-from idiomspark.corpus.splits import Reading
-from idiomspark.corpus.streams import Stream
-from idiomspark.corpus.tables import Catalogue
+from idiomspark.corpus.parsing import blocks
+from idiomspark.corpus.parsing.corpusdata import clean_texts
+from idiomspark.corpus.parsing.rows import Rows
+from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, is_token_row
+from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
+from idiomspark.corpus.splits import Shape
+from idiomspark.corpus.tables.lookup import Catalogue
 from idiomspark.records import Document, Reject
+from idiomspark.storage.streams import Stream
 
 ID_CHANGE = re.compile(rb"\n(\d{1,12})\t[^\n]{0,1000}+\n(?!\1\t)(?=\d{1,12}\t)")
 _BOUNDARIES = {
@@ -20,19 +23,43 @@ _BOUNDARIES = {
     "markers": re.compile(rb"\n(?=(?:@@|##)\d{1,12}\t)"),
     "": re.compile(rb"\n"),
 }
+_MARKER_ROW = re.compile(rb"^(?:@@|##)\d+\t", re.MULTILINE)
 _OWN_MARKER = re.compile(rb"(?:@@|##)\d+(?: |$)")
 _NO_TOKEN = re.compile(rb"(?:\xef\xbb\xbf)?(?:textID\t.*|q!(?:\t.*)?|[-\s\x1a\0]*)", re.IGNORECASE)
 
 
-def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
-    catalogue = Catalogue(reading.tables, reading.part.source, reading.stem)
+def sniff(head: Head) -> Shape | None:
+    if b"\t" not in head.data or not mostly(is_token_row, head.lines, 0.8):
+        return None
+    shape = None if any(map(STRUCTURE_LINE.match, head.lines)) else assume(head)
+    return shape if isinstance(shape, Shape) else None
 
-    def parse(data: bytes, offset: int) -> Iterator[Document | Reject]:
+
+def assume(head: Head) -> Shape | str:
+    unfit = "not a corpus file: no word/lemma/PoS rows"
+    rows = [line.split(b"\t") for line in head.lines]
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if not 3 <= width <= 5 or count < len(rows) * 0.6:
+        return unfit
+    firsts = [row[0] for row in rows if len(row) == width]
+    if mostly(bytes.isdigit, firsts, 0.7):
+        if len(set(firsts)) == len(firsts) > 3:
+            return unfit  # numbered rows, not the tokens of numbered texts
+        return Shape("wlp", "ids", word_column=2 if width == 5 else 1)
+    if _MARKER_ROW.search(head.data):
+        return Shape("wlp", "markers")
+    return Shape("wlp", grid=blocks.GRID_BYTES)
+
+
+def read(stream: Stream, reading: Reading) -> Items:
+    catalogue = Catalogue(reading.tables, reading.part.source, reading.name)
+
+    def parse(data: bytes, offset: int) -> Items:
         rows = Rows(data)
-        starts, ends = rows.column(reading.layout.columns[0])
-        if reading.layout.variant == "ids":
+        starts, ends = rows.column(reading.shape.word_column)
+        if reading.shape.variant == "ids":
             good, heads = texts_by_id(rows)
-            broken = ~good | (rows.widths <= reading.layout.columns[0])
+            broken = ~good | (rows.widths <= reading.shape.word_column)
             yield from row_faults(rows, broken, heads, offset, reading)
         else:
             good, heads = _texts_by_marker(rows, reading.block_id(offset))
@@ -41,7 +68,7 @@ def read(stream: Stream, reading: Reading) -> Iterator[Document | Reject]:
         words = rows.spaced(starts[good], ends[good]).tobytes()
         yield from documents(words, lengths, heads, rows.starts + offset, reading, catalogue)
 
-    return read_blocks(stream, reading, _BOUNDARIES[reading.layout.variant], parse)
+    return blocks.read_blocks(stream, reading, _BOUNDARIES[reading.shape.variant], parse)
 
 
 def texts_by_id(rows: Rows) -> tuple[np.ndarray, dict[int, str]]:
@@ -93,6 +120,11 @@ def documents(
         (marker.end() if (marker := _OWN_MARKER.match(words, start, end)) else start, end)
         for start, end in pairwise(edges)
     ]
-    for (row, doc_id), text in zip(heads.items(), clean_texts(words, spans), strict=True):
-        facts = catalogue.facts(doc_id)
-        yield Document(doc_id, reading.part.source, int(positions[row]), text, *facts)
+    for (row, doc_id), text in zip(
+        heads.items(), clean_texts(words, spans, reading.to_utf8), strict=True
+    ):
+        genre, year, metadata = catalogue.facts(doc_id)
+        yield reading.document(doc_id, int(positions[row]), text, genre, year, metadata=metadata)
+
+
+FORMAT = Format(sniff, read, assume, has_side_tables=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from idiomspark.corpus.formats.stretches import blank_controls, gather
+from idiomspark.corpus.parsing.stretches import blank_controls, gather
 
 _TAB, _NEWLINE, _RETURN, _SPACE = 9, 10, 13, 32
 _NOT_A_DIGIT = 99
@@ -52,13 +52,6 @@ class Rows:
             values += digits
         values[bad] = -1
         return values
-
-    def strings(self, starts: np.ndarray, ends: np.ndarray, width: int) -> np.ndarray:
-        """The first `width` bytes of each cell."""
-        steps = np.arange(width)
-        cells = self.codes.take(starts[:, None] + steps, mode="clip")
-        cells[steps >= (ends - starts)[:, None]] = 0
-        return cells.view(f"S{width}").ravel()
 
     def spaced(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The cells end to end, each with a space where its tab or line end was."""

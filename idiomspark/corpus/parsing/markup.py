@@ -1,4 +1,7 @@
-"""The text of XML or SGML, with its sentences and paragraphs. No tree is built."""
+"""The text of XML or SGML, with its sentences and paragraphs.
+
+No tree is built: nine bytes in ten of the BNC are tags, and a parser would take most of the job.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -7,8 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from idiomspark.corpus.formats.stretches import join_sentences
-from idiomspark.corpus.formats.tags import scan
+from idiomspark.corpus.parsing.entities import decode_entities
+from idiomspark.corpus.parsing.stretches import join_sentences
+from idiomspark.corpus.parsing.tags import scan
+from idiomspark.corpus.reader import Reading
 from idiomspark.records import OMISSION, SENTENCE_BREAK
 from idiomspark.storage.decoding import to_utf8
 
@@ -25,6 +30,7 @@ _SPECIAL = re.compile(
 _TAG_OR_BRACKET = re.compile(
     rb"""<[/A-Za-z_](?:[^<>=]++|=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|=)*+>|[<>]"""
 )
+_ATTRIBUTE = re.compile(rb"""\s([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _SLASH = ord("/")
 
 
@@ -73,6 +79,17 @@ def attribute(tag: bytes, name: bytes) -> str | None:
     return to_utf8(value).decode().replace("\0", " ").strip() or None if value else None
 
 
+def attributes(tag: bytes) -> dict[str, str]:
+    """The attributes that have a value."""
+    pairs = ((found[1], found[2] or found[3] or found[4]) for found in _ATTRIBUTE.finditer(tag))
+    return {name.decode(): text for name, value in pairs if value and (text := text_of(value))}
+
+
+def text_of(markup: bytes) -> str:
+    """A header field or an attribute's value, on one line."""
+    return " ".join(decode_entities(to_utf8(markup)).decode().replace("\0", " ").split())
+
+
 @cache
 def _attribute_pattern(name: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"""\s%b\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""" % name)
@@ -101,7 +118,9 @@ def roles_at(codes: np.ndarray, names: np.ndarray, roles: Mapping[bytes, int]) -
     return np.where(ordered[at] == keys, found, INLINE)
 
 
-def extract(data: bytes, start: int, end: int, dialect: Dialect) -> tuple[bytes, list[str | None]]:
+def extract(
+    data: bytes, start: int, end: int, dialect: Dialect, reading: Reading
+) -> tuple[bytes, list[str | None]]:
     """The text and sentence ids from the tag at `start` up to the tag at `end`.
 
     The data must be `without_comments`.
@@ -131,7 +150,7 @@ def extract(data: bytes, start: int, end: int, dialect: Dialect) -> tuple[bytes,
     ids = np.full(len(numbered) + 1, None, object)
     ids[1:][numbered] = _numbers(data, found.tags[breaks][numbered])
     opens_paragraph = np.concatenate(([False], roles[breaks] != SENTENCE))
-    return join_sentences(dialect.finish(to_utf8(text)), opens_paragraph, ids)
+    return join_sentences(dialect.finish(reading.to_utf8(text)), opens_paragraph, ids)
 
 
 def _repaired(markup: bytes, dialect: Dialect) -> bytes:

@@ -8,26 +8,16 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from idiomspark.corpus import limits
-from idiomspark.corpus.splits import Layout, Reading
-from idiomspark.corpus.streams import Stream
+from idiomspark.corpus.reader import Reading
 from idiomspark.records import Document, Reject
+from idiomspark.storage import limits
+from idiomspark.storage.streams import Stream
 
 BLOCK_BYTES = limits.MIB
-GRID_BYTES = 16 * limits.MIB
+GRID_BYTES = 16 * limits.MIB  # a file that marks no texts is cut into documents of about this size
 REACH = 8192  # a boundary pattern sees no further than this to either side
 
 BlockParser = Callable[[bytes, int], Iterator[Document | Reject]]  # given the bytes and offset
-
-
-def grid_bytes(layout: Layout) -> int:
-    """Splits start at multiples of this.
-
-    A token file that marks no texts is cut into documents at a fixed grid. A BNC file is nearly
-    always one text, which there is no use in splitting.
-    """
-    unmarked = layout.format in ("wlp", "vertical", "conllu") and not layout.variant
-    return GRID_BYTES if unmarked or layout.format in ("bnc_xml", "bnc_sgml", "bnc2014") else 1
 
 
 def read_blocks(
@@ -36,7 +26,7 @@ def read_blocks(
     """Parse the part's records, which start where a match of `boundary` ends."""
     part = reading.part
     limit = 1 << 62 if part.end is None else part.end
-    grid = grid_bytes(reading.layout)
+    grid = reading.shape.grid or 1
     step = grid if grid > 1 else BLOCK_BYTES
     buffer = _Buffer(stream, boundary, max(part.start - REACH, 0))
     start = buffer.next_boundary(part.start, limit, keep=0) if part.start else 0

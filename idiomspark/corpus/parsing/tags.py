@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiomspark.corpus.formats.stretches import blank_controls
+from idiomspark.corpus.parsing.stretches import blank_controls
 
 _CHUNK_BYTES = 1 << 20  # keeps the temporary arrays in the cache
 

@@ -31,17 +31,17 @@ def decode_entities(text: bytes) -> bytes:
     done, at = 0, -1
     while (at := text.find(b"&", at + 1)) >= 0:
         if reference := _REFERENCE.match(text, at):
-            parts += (text[done:at], _character(reference[1]))
+            parts += (text[done:at], character_of(reference[1]))
             done = reference.end()
     return b"".join((*parts, text[done:]))
 
 
 def decode_sgml_entities(text: bytes) -> bytes:
-    return _REFERENCE.sub(lambda match: _BNC_SGML.get(match[1]) or _character(match[1]), text)
+    return _REFERENCE.sub(lambda match: _BNC_SGML.get(match[1]) or character_of(match[1]), text)
 
 
 @lru_cache(maxsize=4096)
-def _character(name: bytes) -> bytes:
+def character_of(name: bytes) -> bytes:
     reference = f"&{name.decode()};"
     if not name.startswith(b"#") and reference[1:] not in html5:
         return reference.encode()

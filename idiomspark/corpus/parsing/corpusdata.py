@@ -1,13 +1,12 @@
 """The marks in COCA, COHA, GloWbE, NOW and iWeb text, whichever form it came in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from idiomspark.corpus.formats.entities import decode_entities
+from idiomspark.corpus.parsing.entities import decode_entities
 from idiomspark.records import OMISSION
-from idiomspark.storage.decoding import to_utf8
 
 _DELETED = 0
 _SPACE, _NEWLINE = 32, 10
@@ -17,7 +16,9 @@ _BOILERPLATE = re.compile(rb"@qwx\d+")
 _TURN = re.compile(rb" (?:qwq (?=@ ?!)|(?=@![A-Za-z]))")
 
 
-def clean_texts(data: bytes, spans: Sequence[tuple[int, int]]) -> Iterator[bytes]:
+def clean_texts(
+    data: bytes, spans: Sequence[tuple[int, int]], to_utf8: Callable[[bytes], bytes]
+) -> Iterator[bytes]:
     """The text of each span of a block of space-separated tokens."""
     codes = np.frombuffer(b"".join((b" ", data, b"    ")), np.uint8).copy()
     controls = np.flatnonzero(codes < _SPACE)

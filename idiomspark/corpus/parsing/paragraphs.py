@@ -1,9 +1,11 @@
 """Running text: its control bytes, and which of its line ends are paragraph breaks."""
 
 import re
+from typing import NamedTuple
 
-from idiomspark.records import Document
-from idiomspark.storage.decoding import decode_text, to_utf8, wide_encoding
+from idiomspark.corpus.parsing.typography import apply_edits, find_edits
+from idiomspark.records import Document, Origin
+from idiomspark.storage.decoding import to_utf8
 
 LINES = "lines"  # every line is a paragraph
 BLOCKS = "blocks"  # hard-wrapped, with blank lines between paragraphs
@@ -19,40 +21,49 @@ _RUN_ON_CAPITALS = re.compile(rb"\n(?<=[A-Z,]\n) *[A-Z]")
 _LINE_END_SPACES = re.compile(rb"\n +")  # applied to reversed text, where it is quick
 _BLANK_LINES = re.compile(rb"\n *+\n[ \n]*+")
 _INDENT = re.compile(rb"\n(?<=[.!?:\"'\x99\x9d]\n) +")
-_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]{0,20}m")
 _MARK = b"\0"
 
 
-def text_document(text: str | bytes, doc_id: str) -> Document:
-    """One text held in memory, read as a plain text file would be."""
-    if isinstance(text, bytes) and wide_encoding(text):
-        text = decode_text(text)
-    return Document(doc_id, "", 0, clean_text(text))
+class Cleaned(NamedTuple):
+    text: bytes
+    origin: Origin
+    is_unwrapped: bool  # whether lines were joined
 
 
-def clean_text(text: str | bytes) -> bytes:
-    data = text.encode("utf-8", "replace") if isinstance(text, str) else to_utf8(text)
-    data = _tidy(data.removeprefix(b"\xef\xbb\xbf")).strip()
-    if b"\n" not in data:
-        return data
-    return _join(data, _wrapping(data[:SAMPLE_BYTES]))
+def text_document(text: str | bytes, doc_id: str, lines: str | None = None) -> Document:
+    """One text held in memory, read as a record's text field would be."""
+    data = text.encode(errors="replace") if isinstance(text, str) else to_utf8(text)
+    cleaned = clean_text(data, lines)
+    return Document(doc_id, "", 0, cleaned.text, origin=cleaned.origin)
 
 
-def clean_stretch(data: bytes, mode: str) -> bytes:
+def clean_text(data: bytes, lines: str | None = None) -> Cleaned:
+    """A whole text in UTF-8. `lines` is the value of --lines."""
+    mode = wrapping(data, lines) if ord("\n") in data or ord("\r") in data else LINES
+    origin = Origin(data, find_edits(data, mode != LINES))
+    text = _join(_tidy(apply_edits(data, origin.edits)).strip(), mode)
+    return Cleaned(text, origin, mode != LINES)
+
+
+def clean_stretch(data: bytes, mode: str) -> Cleaned:
     """Part of a longer text whose `wrapping` is known. It must not end inside a line break."""
-    return _join(_tidy(to_utf8(data)), mode)
+    origin = Origin(data, find_edits(data, mode != LINES))
+    return Cleaned(_join(_tidy(apply_edits(data, origin.edits)), mode), origin, mode != LINES)
 
 
-def wrapping(head: bytes) -> str:
+def wrapping(head: bytes, lines: str | None = None) -> str:
     """How the text that starts with `head` marks its paragraphs."""
-    return _wrapping(_tidy(head[: 2 * SAMPLE_BYTES]).strip()[:SAMPLE_BYTES])
+    if lines == "paragraphs":
+        return LINES
+    sample = _tidy(head[: 2 * SAMPLE_BYTES]).strip()[:SAMPLE_BYTES]
+    if lines == "wrapped" and b"\n" in sample:
+        return BLOCKS if _BLANK_LINES.search(sample) else INDENTS
+    return BLOCKS if lines and len(head) > SAMPLE_BYTES else _wrapping(sample)
 
 
 def _tidy(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if b"\x1b" in data:
-        data = _COLOUR_CODE.sub(b"", data)
     return data.translate(_SPACES)
 
 

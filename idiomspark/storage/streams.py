@@ -1,25 +1,35 @@
 """Byte streams that can be stacked: a file, a stretch of one, a conversion of one.
 
-Bad data never raises here. A stream ends where its good bytes end, and `damage` says why.
+Unlike a file object, a stream never raises on bad data: it ends where its good bytes end, and
+`damage` says why. That is how a damaged file keeps its whole records.
 """
 
 import codecs
+import io
+import os
 import re
 import shutil
 import tempfile
+import weakref
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
+from zipfile import ZipFile
 
-from idiomspark.corpus.limits import MIB
-from idiomspark.storage.decoding import wide_encoding
-from idiomspark.storage.filesystems import StorageOptions, open_binary
+from idiomspark.storage.decoding import marked_encoding
+from idiomspark.storage.filesystems import StorageOptions, is_remote, open_binary
+from idiomspark.storage.limits import MIB
 
 HEAD_BYTES = 1 << 16  # all that is looked at to tell a file's encoding and format
-_BARE_CR = re.compile(rb"[^\r\n]*+\r++[^\n]")  # ends the first line
+_CR_ENDS_LINE = re.compile(rb"[^\r\n]*+\r++[^\n]")
+_BARE_CR = re.compile(rb"\r(?!\n)")
 _UTF8_MARKS = re.compile(rb"(?:\xef\xbb\xbf)+")
 
 Chunks = Generator[bytes, None, str | None]  # returns a reject reason, if there is one
+
+
+class FileChangedError(OSError):
+    pass
 
 
 class _BadOffset(ValueError, OSError):
@@ -35,6 +45,7 @@ class Stream:
         self.size = size
         self.root = root
         self.damage: str | None = None
+        self.zip_index: ZipFile | None = None  # kept, so that all members share one reading of it
         self._position = 0
         self._ahead = b""
 
@@ -79,14 +90,9 @@ class Stream:
         """Arrow calls this. The file is closed by whoever opened it."""
 
     def raise_failure(self) -> None:
-        """Arrow reports bad data and a failed read alike; this raises if it was the read."""
+        """Libraries report bad data and a failed read alike; this raises if it was the read."""
         if self.root.failure:
             raise self.root.failure
-
-    def drain(self) -> None:
-        """Go to the end, where a checksum may yet show damage."""
-        while self.read(MIB):
-            pass
 
 
 class FileStream(Stream):
@@ -159,45 +165,61 @@ class Converted(Stream):
 
 
 @contextmanager
-def open_file(path: str, size: int, storage: StorageOptions) -> Iterator[FileStream]:
+def open_file(path: str, size: int, mtime: float, storage: StorageOptions) -> Iterator[FileStream]:
+    """`size` and `mtime` are as listed. A file that has others is not the one that was planned."""
+
+    def check() -> None:
+        is_newer = not is_remote(path) and os.fstat(file.fileno()).st_mtime != mtime
+        if is_newer or file.seek(0, os.SEEK_END) != size:
+            raise FileChangedError("the file changed during the run; run again")
+        file.seek(0)
+
     with open_binary(path, storage) as file:
+        check()
         yield FileStream(file, size)
+        check()
 
 
-def is_remote(path: str) -> bool:
-    return path[0] != "/" and "://" in path
+def in_memory(data: bytes) -> Stream:
+    return FileStream(io.BytesIO(data), len(data))
 
 
-@contextmanager
-def random_access(stream: Stream) -> Iterator[Stream]:
+def random_access(stream: Stream) -> Stream:
     """The stream itself if it can seek, else a temporary copy: zip and Parquet start at the end."""
     if stream.seekable():
-        yield stream
-        return
-    with tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(stream, file, MIB)
-        size = file.tell()
-        file.seek(0)
-        yield FileStream(file, size)
+        return stream
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the copy)
+    shutil.copyfileobj(stream, file, MIB)
+    copy = FileStream(file, file.tell())
+    file.seek(0)
+    weakref.finalize(copy, file.close)
+    return copy
 
 
-def as_text(stream: Stream) -> Stream:
-    """The same text without a byte-order mark, wide characters or bare-CR line ends."""
+def as_text(stream: Stream, encoding: str | None = None) -> Stream:
+    """The same text without a byte-order mark or bare-CR line ends.
+
+    It is UTF-8 if the encoding is named or marked. Otherwise each record is decoded when it is
+    read, so that the file can be split anywhere.
+    """
+    marked = marked_encoding(stream.peek(HEAD_BYTES))
+    if encoding or marked not in (None, "utf-8"):
+        stream = Converted(stream, _transcoded(stream, encoding or str(marked)))
     head = stream.peek(HEAD_BYTES)
-    if encoding := wide_encoding(head):
-        stream = Converted(stream, _transcoded(stream, encoding))
-        head = stream.peek(HEAD_BYTES)
     if marks := _UTF8_MARKS.match(head):
         stream = Window(stream, marks.end())
-    if b"\r" in head and (_BARE_CR.match(head) or head.count(b"\r") > 2 * head.count(b"\n")):
+    if b"\r" in head and (_CR_ENDS_LINE.match(head) or head.count(b"\r") > 2 * head.count(b"\n")):
         stream = Converted(stream, _line_feeds(stream))
     return stream
 
 
 def _transcoded(stream: Stream, encoding: str) -> Chunks:
     decoder = codecs.getincrementaldecoder(encoding)("replace")
-    while data := stream.read(MIB):
-        yield decoder.decode(data).encode()
+    try:
+        while data := stream.read(MIB):
+            yield decoder.decode(data).encode(errors="replace")
+    except UnicodeError as error:
+        return f"malformed: not {encoding} text ({error}); check --encoding"
     if decoder.getstate()[0].strip(b"\x1a\n"):
         return f"truncated: {encoding} text ends in the middle of a character"
     return None
@@ -205,7 +227,10 @@ def _transcoded(stream: Stream, encoding: str) -> Chunks:
 
 def _line_feeds(stream: Stream) -> Chunks:
     while data := stream.read(MIB):
-        if data.endswith(b"\r") and stream.peek(1) == b"\n":
-            data = data[:-1]
-        yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield with_line_feeds(data + stream.peek(1))[: len(data)]
     return None
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """LF for each bare CR. CRLF stays, so that offsets do."""
+    return _BARE_CR.sub(b"\n", data) if b"\r" in data else data

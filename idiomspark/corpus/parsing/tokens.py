@@ -1,12 +1,21 @@
 """Put texts together from a token to a line, as vertical text and CoNLL-U have them."""
 
+import re
+from collections.abc import Callable
+
 import numpy as np
 
-from idiomspark.corpus.formats.entities import decode_entities
-from idiomspark.corpus.formats.rows import Rows
-from idiomspark.corpus.formats.stretches import blank_controls, gather, join_sentences
+from idiomspark.corpus.parsing.rows import Rows
+from idiomspark.corpus.parsing.stretches import blank_controls, gather, join_sentences
 from idiomspark.records import OMISSION, SENTENCE_BREAK
-from idiomspark.storage.decoding import to_utf8
+
+STRUCTURE_LINE = re.compile(rb"\s*<[A-Za-z/!?][^\t]*>\s*$")
+_TOKEN_ROW = re.compile(rb"(?:[^\t ]{1,80}(?:\t[^\t]{0,200})*|[^\t]{1,30}(?:\t[^\t ]{0,80})+)$")
+_SENTENCE_CELL = re.compile(rb"\t[^\t ]+ [^\t ]+ ")
+
+
+def is_token_row(line: bytes) -> bool:
+    return bool(_TOKEN_ROW.match(line)) and not _SENTENCE_CELL.search(line)
 
 
 class TokenLines:
@@ -49,14 +58,16 @@ class TokenLines:
         self._text = codes.tobytes()
         self._breaks = np.flatnonzero(self._marks == SENTENCE_BREAK[0])
 
-    def text(self, first: int, end: int, escaped: bool) -> tuple[bytes, list[str | None]]:
-        """The text and sentence ids of the lines `first:end`."""
-        text = to_utf8(self._text[self._offsets[first] : self._offsets[end]])
+    def text(
+        self, first: int, end: int, finish: Callable[[bytes], bytes]
+    ) -> tuple[bytes, list[str | None]]:
+        """The text and sentence ids of the lines `first:end`. `finish` decodes the text."""
+        text = self._text[self._offsets[first] : self._offsets[end]]
         breaks = self._breaks[slice(*self._breaks.searchsorted((first, end)))]
         # A paragraph break inside a sentence leaves its id in force.
         setters = np.maximum.accumulate(np.where(self._sets_id[breaks], breaks, breaks[:1]))
         return join_sentences(
-            decode_entities(text) if escaped else text,
+            finish(text),
             np.concatenate(([False], self._opens_paragraph[breaks])),
             np.concatenate((np.full(1, None), self._ids[setters])),
         )
