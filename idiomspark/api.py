@@ -1,9 +1,11 @@
 """The public functions."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from idiomspark.errors import UsageError
 from idiomspark.pipeline.engine import Row, load_engine
 
 
@@ -45,14 +47,24 @@ def _checked(text: object) -> str | bytes | None:
 
 
 def classify_corpus(
-    input: str | Path | Sequence[str | Path] = (), *, output: str | Path, **options: Any
+    input: str | Path | Iterable[str | Path] | None = None,
+    output: str | Path | None = None,
+    **options: Any,
 ) -> dict[str, Any]:
-    """Runs the main job, and returns what it recorded in `run.json`, such as `counts`.
+    """Runs the main job, and returns the output's `run.json`, with its `counts` and `files`.
 
     The options are those of `idiomspark classify`, with underscores: `no_text=True`. A Spark
-    context that is already running is used, and left running.
+    context that is already running is used, and left running. Raises `UsageError` for a wrong
+    call, and `IdiomsparkError` if the job fails.
     """
     from idiomspark.jobs.classify import ClassifySettings, run
 
-    given: dict[str, Any] = {"input": input, "output": output}
-    return run(ClassifySettings(**given, **options)).run
+    if "idioms" in options:  # as the other functions call it
+        options["idiom"] = options.pop("idioms")
+    settings = ClassifySettings.from_keywords({"input": input, "output": output, **options})
+    if input is not None and not settings.input:  # it would be taken for the sample corpus
+        raise UsageError("input is an empty list. Name a file, a folder or a glob")
+    finished = run(settings)
+    for warning in finished.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return finished.run

@@ -16,6 +16,7 @@ from idiomspark.matching.occurrences import scan
 from idiomspark.records import Document
 
 ROOT = Path(__file__).parent.parent
+FEW_IDIOMS = ["--idiom", "hit the roof", "spill the beans"]  # spares building the whole matcher
 
 
 @cache

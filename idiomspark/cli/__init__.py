@@ -50,12 +50,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (IdiomsparkError, OSError) as error:
-        print(f"idiomspark: error: {error}", file=sys.stderr)
+        print(f"idiomspark: error: {error}", *_notes(error), sep="\n", file=sys.stderr)
         return getattr(error, "exit_code", 1)
-    except KeyboardInterrupt:
-        print("idiomspark: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as error:
+        print("idiomspark: interrupted", *_notes(error), sep="\n", file=sys.stderr)
         return 130
     return 0
+
+
+def _notes(error: BaseException) -> list[str]:
+    return getattr(error, "__notes__", [])
 
 
 def run() -> NoReturn:

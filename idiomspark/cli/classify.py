@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-text", action="store_true", help="leave out the columns that hold corpus text")
     add("--strict", action="store_true", help="fail if a file or record cannot be read")
     add("--resume", action="store_true", help="go on with an interrupted run of the same call")
+    add("--append", action="store_true", help="add only the files that --output does not have yet")
     purpose = "the most input for one task, which is the unit of resuming (default: 128 MiB)"
     add("--task-bytes", metavar="N", type=options.positive, help=purpose)
     options.add_job_options(parser)
@@ -28,11 +29,15 @@ def run(arguments: argparse.Namespace) -> None:
 
     started = time.monotonic()
     finished = classify.run(options.settings_from(arguments, classify.ClassifySettings))
-    _summarise(finished.output, finished.run, time.monotonic() - started)
+    if finished.run.get("unchanged"):
+        print(f"idiomspark: nothing to do: {finished.output} is up to date")
+    else:
+        _summarise(finished.output, finished.run, time.monotonic() - started)
+    options.print_warnings(finished.warnings)
 
 
 def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:
-    counts, resumed = run["counts"], run["tasks"]["resumed"]
+    counts, resumed = run.get("added", run["counts"]), run["tasks"]["resumed"]
     by_label = ", ".join(f"{counts[label]:,} {label}" for label in (IDIOMATIC, LITERAL))
     speed = f"{counts['words'] / seconds:,.0f} words a second ({seconds:.1f} s in all)"
     lines: dict[str, object] = {
@@ -44,7 +49,14 @@ def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:
     }
     if resumed:
         lines["resumed"] = f"{resumed} of {run['tasks']['all']} tasks were already done"
-    options.print_summary(f"idiomspark: done, by `{run['method']}`", lines | {"output": location})
+    if left_out := run["left_out"]["count"]:
+        lines["left out"] = f"{left_out:,}, such as {run['left_out']['first'][0]}"
+    if "added" in run:
+        lines["now in all"] = "{documents:,} documents, {occurrences:,} occurrences".format(
+            **run["counts"]
+        )
+    title = f"idiomspark: {'appended' if 'added' in run else 'done'}, by `{run['method']}`"
+    options.print_summary(title, lines | {"output": location})
     if counts["faults"]:
         sys.stdout.flush()
         shown = "".join(f"\n  {fault}" for fault in run["first_faults"])

@@ -33,6 +33,8 @@ def add_corpus_options(parser: argparse.ArgumentParser, without_input: str) -> N
     add = parser.add_argument_group("corpus").add_argument
     purpose = f"files, folders, archives or globs ({without_input})"
     add("--input", metavar="PATH", nargs="+", action="extend", help=purpose)
+    purpose = "leave out the files, folders and archive members that fit, such as '*.md' or old/"
+    add("--exclude", metavar="GLOB", nargs="+", action="extend", help=purpose)
     formats = ["auto", *(name for name in FORMATS if name != "auto")]
     add("--format", choices=formats, default="auto", help="default: detected for each file")
     for name in ("text", "id", "genre", "year"):

@@ -2,6 +2,7 @@
 
 import glob
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -40,11 +41,17 @@ class Exclusion:
         for unwanted, expression in self._patterns.items():
             for end in re.finditer("!?/|$", path[start + 1 :]):
                 if expression.match(part := path[: start + 1 + end.start()]):
-                    return Reject(printable(part), None, excluded_by(unwanted))
+                    return Reject(printable(part), None, _reason(unwanted))
         return None
 
 
-def excluded_by(pattern: str) -> str:
+def idle_patterns(patterns: Sequence[str], rejects: Sequence[Reject]) -> list[str]:
+    """A warning for each pattern that took nothing out."""
+    reasons = {reject.reason for reject in rejects}
+    return [f"--exclude {p} left nothing out" for p in patterns if _reason(p) not in reasons]
+
+
+def _reason(pattern: str) -> str:
     return f"{EXCLUDED}: fits --exclude {printable(pattern)}"
 
 

@@ -1,6 +1,7 @@
 """From the files, folders and globs that a user names to a list of files."""
 
 import glob
+import hashlib
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -77,14 +78,9 @@ class Identities:
         return posixpath.join(self._real_folder(folder), name)
 
 
-def has_changed(file: InputFile, storage: StorageOptions) -> bool:
-    """Whether a file differs from when it was listed. One that is gone is left to its reader."""
-    place = resolve(file.path, storage)
-    try:
-        entry = place.system.info(place.path)
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
-        return False
-    return InputFile(file.path, entry["size"], modified(entry)) != file
+def fingerprint_of(files: Sequence[InputFile]) -> str:
+    listing = "\0".join(f"{file.path}\0{file.size}\0{file.mtime}" for file in files)
+    return hashlib.sha256(listing.encode("utf-8", "surrogateescape")).hexdigest()
 
 
 def _listed(name: str, storage: StorageOptions) -> _Listing:
@@ -97,10 +93,10 @@ def _listed(name: str, storage: StorageOptions) -> _Listing:
         place = place._replace(system=FollowingLinks())
     system, top, pattern = place.system, place.path, ""
     try:
-        if system.exists(top):  # what exists is taken as it stands, brackets and all
-            top, matches = posixpath.dirname(top), [system.info(top)]
+        if entry := _entry_at(system, top):  # what exists is taken as it stands, brackets and all
+            top, matches = posixpath.dirname(top), [entry]
         else:
-            while glob.has_magic(top) and not system.exists(top):
+            while glob.has_magic(top) and not _entry_at(system, top):
                 top = posixpath.dirname(top)
             pattern = plain_stars(place.path.removeprefix(top))
             matches = list(system.glob(glob.escape(top) + pattern, detail=True).values())
@@ -111,6 +107,16 @@ def _listed(name: str, storage: StorageOptions) -> _Listing:
     if not matches:
         raise UsageError(f"No file matches the input {name}. Check the path.")
     return _Listing(place.name_of(top), pattern, entries)
+
+
+def _entry_at(system: Any, path: str) -> Entry | None:
+    try:
+        return system.info(path)
+    except PermissionError as error:
+        refused = {"name": path, "type": "other", "error": error.strerror}
+        return None if glob.has_magic(path) else refused
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def _files_below(place: Place, matches: list[Entry]) -> Iterator[Entry]:

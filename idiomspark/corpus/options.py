@@ -22,6 +22,7 @@ class ReadOptions:
     id_field: str = "id"
     genre_field: str = "genre"
     year_field: str = "year"
+    exclude: tuple[str, ...] = ()
     storage: StorageOptions = field(default_factory=StorageOptions)
     keep_field: Sequence[str] = ()
     encoding: str | None = None

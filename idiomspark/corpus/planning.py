@@ -1,6 +1,5 @@
 """Plan the reading of a corpus: what there is, and how it divides into splits."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 
 from idiomspark.corpus.formats import FORMATS
 from idiomspark.corpus.formats.text import Tally, tally_part
-from idiomspark.corpus.listing import InputFile, list_inputs
+from idiomspark.corpus.listing import InputFile, fingerprint_of, list_inputs
 from idiomspark.corpus.options import ReadOptions
 from idiomspark.corpus.reading import open_parts
 from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Split
@@ -37,6 +36,7 @@ class Plan:
     tables: Tables  # to be given to `read_split`
     files: list[InputFile]
     fingerprint: str  # of the files' paths, sizes and times
+    companions: list[str]  # the files that bear on how others are read
 
 
 def plan_inputs(
@@ -48,7 +48,19 @@ def plan_inputs(
     exclude: Sequence[str] = (),
 ) -> Plan:
     """List and look into `inputs`. `parallel_map` is used only for heavy passes."""
-    files, rejects = list_inputs(inputs, options.storage, exclude)
+    files, rejects = list_inputs(inputs, options.storage, exclude, options.exclude)
+    return plan_files(files, rejects, options, split_bytes=split_bytes, parallel_map=parallel_map)
+
+
+def plan_files(
+    files: list[InputFile],
+    rejects: list[Reject],
+    options: ReadOptions,
+    *,
+    split_bytes: int,
+    parallel_map: ParallelMap | None,
+) -> Plan:
+    """`rejects` are the listing's."""
     look = partial(survey, options=options, split_bytes=split_bytes)
     try:
         surveys = _map(look, files, parallel_map if _survey_is_heavy(files) else None)
@@ -58,9 +70,8 @@ def plan_inputs(
         tables = _load_tables(table_splits, splits, options, rejects)
     except OSError as error:
         raise IdiomsparkError(f"The input cannot be read: {error}. Check the storage.") from error
-    listing = "\0".join([f"{path}\0{size}\0{mtime}" for path, size, mtime in files])
-    fingerprint = hashlib.sha256(listing.encode("utf-8", "surrogateescape")).hexdigest()
-    return Plan(splits, rejects, tables, files, fingerprint)
+    companions = [split.path for split in table_splits]
+    return Plan(splits, rejects, tables, files, fingerprint_of(files), companions)
 
 
 def _map(job: Callable[[Any], Any], items: Sequence[Any], mapper: ParallelMap | None) -> list[Any]:

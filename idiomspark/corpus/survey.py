@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from idiomspark.corpus.detection import detect, housekeeping
+from idiomspark.corpus.exclusion import Exclusion
 from idiomspark.corpus.formats import format_named
 from idiomspark.corpus.listing import InputFile
 from idiomspark.corpus.options import ReadOptions
@@ -96,6 +97,8 @@ class _Explorer:
         self, stream: Stream, members: Iterator[archives.Member], part: Part, shared: bool
     ) -> Iterator[Found | Reject]:
         taken: set[str] = set()
+        left_out: set[Reject] = set()
+        exclusion = Exclusion.of(self._options.exclude)
         for name, step in members:
             source = part.source if name is None else f"{part.source}!/{printable(name)}"
             if source in taken:  # tar and zip both allow a name twice
@@ -105,7 +108,11 @@ class _Explorer:
                 yield Reject(part.source, None, excess)
                 return
             step = housekeeping(source) or step
-            if isinstance(step, str):
+            if unwanted := exclusion.reject(source, part.source):
+                if unwanted not in left_out:  # a folder is named once
+                    yield unwanted
+                left_out.add(unwanted)
+            elif isinstance(step, str):
                 yield Reject(source, None, step)
             else:
                 member = Part(source, (*part.steps, step))

@@ -2,40 +2,32 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields, replace
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from idiomspark import __version__
+from idiomspark.corpus import ReadOptions
 from idiomspark.errors import IdiomsparkError, UsageError
-from idiomspark.jobs.classify_inputs import JOB, EarlierOutput, corpus_input
+from idiomspark.jobs import classify_totals as totals
+from idiomspark.jobs.classify_inputs import JOB, Corpus, EarlierOutput, Input
 from idiomspark.jobs.locations import local_copy, open_destination
 from idiomspark.jobs.settings import CorpusSettings, Finished
-from idiomspark.pipeline.arrays import table_of
-from idiomspark.pipeline.ledger import Ledger
-from idiomspark.pipeline.parts import PartWriter, Receipt
-from idiomspark.pipeline.resources import load_resources
-from idiomspark.pipeline.schema import DOCUMENTS, OCCURRENCES, REJECTS
-from idiomspark.records import IDIOMATIC, LITERAL, Reject
-from idiomspark.spark.classify import pack, run_tasks, warming_up
-from idiomspark.spark.context import spark_context, spark_map
-from idiomspark.storage.destination import Destination
+from idiomspark.pipeline.ledger import Ledger, differences
+from idiomspark.pipeline.parts import PartWriter
+from idiomspark.pipeline.resources import Resources, load_resources
+from idiomspark.pipeline.schema import TABLES
+from idiomspark.spark.classify import pack, run_tasks, tasks_of, warming_up
+from idiomspark.spark.context import is_submitted, spark_context, spark_map
+from idiomspark.storage.destination import PLAN, Destination
 
-_COUNTS = ("documents", "words", "occurrences", IDIOMATIC, LITERAL, "rejects", "faults")
-# The settings that shape the rows or the splits, besides those that have a fingerprint.
-_SHAPING = (
-    "format",
-    "text_field",
-    "id_field",
-    "genre_field",
-    "year_field",
-    "encoding",
-    "lines",
-    "no_text",
-    "task_bytes",
-)
+if TYPE_CHECKING:
+    from pyspark import SparkContext
+
+# The options that say how a file's bytes become documents.
+_READING = [f.name for f in fields(ReadOptions) if f.name not in ("storage", "exclude")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,89 +42,127 @@ class ClassifySettings(CorpusSettings):
     reclassify: str | None = None
     no_text: bool = False
     resume: bool = False
+    append: bool = False
     task_bytes: int = 128 << 20
 
 
 def run(settings: ClassifySettings) -> Finished:
-    if settings.reclassify and (settings.input or settings.idiom or settings.kind):
-        raise UsageError(
-            "--reclassify keeps the earlier rows; leave out --input, --idiom and --kind"
-        )
     started = time.monotonic()
-    earlier = None
+    _check_call(settings)
+    scanned = None
     if settings.reclassify:
-        earlier = EarlierOutput.open(settings.reclassify, settings.storage)
-    settings = _with_absolute_meanings(settings, earlier)
+        scanned = EarlierOutput.open(settings.reclassify, settings.storage)
+    settings = _carried_over(settings, scanned)
     given = [settings.lexicon, settings.model, settings.paraphrases]
     read = [*settings.input, *given, settings.reclassify, settings.encoder]
-    destination = open_destination(settings, read)
-    lexicon, model, paraphrases = (local_copy(path, settings) for path in given)
-    resources = load_resources(
-        lexicon=lexicon,
-        model=model,
-        method=settings.method,
-        paraphrases=paraphrases,
-        encoder=settings.encoder,
-        idioms=settings.idiom,
-        kind=settings.kind,
-    )
-    annotator = resources.annotator
-    with ExitStack() as stack:
+    destination = open_destination(settings, read, extend=settings.append or settings.resume)
+    with destination.locked(), ExitStack() as stack:
         # Started when first needed, so that a wrong path is refused at once.
         properties = settings.spark_properties
         spark = cache(lambda: stack.enter_context(spark_context(JOB, properties)))
-        if earlier:
-            source = earlier.input(annotator, settings.task_bytes)
-        else:
-            source = corpus_input(
-                settings,
-                settings.task_bytes,
-                destination,
-                resources,
-                lambda f, items: spark_map(spark())(f, items),
-            )
-        context = spark()
-        fingerprints = resources.fingerprints | {"inputs": source.fingerprint}
-        shaping = [annotator.method, *(getattr(settings, name) for name in _SHAPING)]
-        key = fingerprints | {"settings": shaping, "idiomspark version": __version__}
-        with destination.locked():
-            ledger = Ledger.resume(destination.staging, key) if settings.resume else None
-            if ledger is None:
-                bounds = pack(source.weights, context.defaultParallelism, settings.task_bytes)
-                ledger = Ledger.start(destination, key, bounds)
-            finished = ledger.finished(destination)
-            keep_text = not settings.no_text
-            with warming_up(context, len(ledger.bounds) - 1 - len(finished)):
-                work, ready = source.make_work(), time.monotonic()
-                receipts = run_tasks(
-                    context, work, *source[1:3], ledger, finished, destination.staging, keep_text
-                )
-            writer = PartWriter(destination.staging.write, f"{ledger.token}-rest", keep_text)
-            total = _complete(receipts, source.rejects, writer)
-            _judge(total, settings.strict, destination)
-            record = {
-                "settings": settings.recorded(),
-                "method": annotator.method,
-                "fingerprints": fingerprints,
-                "counts": {name: total.counts[name] for name in _COUNTS},
-                "first_faults": total.faults,
-                "tasks": {"all": len(receipts), "resumed": len(finished)},
-                "spark": {"master": context.master, "cores": context.defaultParallelism},
-                "timings": {
-                    "start_seconds": round(ready - started, 2),
-                    "scan_seconds": round(time.monotonic() - ready, 2),
-                },
-            }
-            destination.publish(JOB, record, total.files)
-    return Finished(destination.store.location, record)
+        if is_submitted():
+            spark()  # YARN gives a driver 100 seconds to start it, and a listing may take longer
+        resources = _resources(settings)
+        recipe = _recipe(settings, resources, scanned)
+        source = scanned or Corpus(settings, destination)
+        base = None
+        if destination.earlier and settings.append:
+            base = EarlierOutput(destination.store, destination.earlier)
+            base.check_appendable(recipe)
+        elif destination.earlier and settings.resume:
+            if _is_done(settings, destination, recipe, source.fingerprint):
+                return _unchanged(destination, source.warnings)
+            destination.check(settings.overwrite)
+        work = source.input(
+            resources, settings.task_bytes, base, lambda f, items: spark_map(spark())(f, items)
+        )
+        totals.check_plan(work, settings.strict, is_appending=base is not None)
+        if base and not (work.units or work.rejects or work.files):
+            return _unchanged(destination, source.warnings)
+        job = _Run(settings, destination, recipe, resources, source.fingerprint, base, started)
+        return job.scan_and_publish(work, spark)._replace(warnings=source.warnings)
 
 
-def _with_absolute_meanings(
-    settings: ClassifySettings, earlier: EarlierOutput | None
-) -> ClassifySettings:
-    """Makes --lexicon and --paraphrases absolute, so that --reclassify can find them again."""
+@dataclass(frozen=True)
+class _Run:
+    settings: ClassifySettings
+    destination: Destination
+    recipe: dict[str, Any]
+    resources: Resources
+    inputs_fingerprint: str
+    base: EarlierOutput | None  # the output that is appended to
+    started: float
 
+    def scan_and_publish(self, work: Input, spark: Callable[[], "SparkContext"]) -> Finished:
+        settings, destination, context = self.settings, self.destination, spark()
+        staging, keep_text = destination.staging, not settings.no_text
+        ledger = self._ledger(work, context.defaultParallelism)
+        tasks, finished = (
+            tasks_of(work.units, work.weights, ledger.bounds),
+            ledger.finished(staging),
+        )
+        with _resumable(), warming_up(context, len(tasks) - len(finished)):
+            function, ready = work.make_function(), time.monotonic()
+            receipts = run_tasks(context, function, tasks, ledger, finished, staging, keep_text)
+            writer = PartWriter(staging.write, f"{ledger.token}-rest", keep_text)
+            total = totals.complete(receipts, work, writer, with_empty_tables=self.base is None)
+        if refusal := totals.refusal(total, settings.strict, is_appending=self.base is not None):
+            destination.discard()
+            raise refusal
+        if self.base and not (total.counts["inputs"] or work.rejects):
+            return _unchanged(destination, [])  # the new files are still out of reach
+        record = {
+            "settings": settings.recorded(),
+            "method": self.recipe["method"],
+            "fingerprints": self.resources.fingerprints | {"inputs": self.inputs_fingerprint},
+            "recipe": self.recipe,
+            **totals.recorded(total, self.base.run if self.base else None),
+            "tasks": {"all": len(receipts), "resumed": len(finished)},
+            "spark": {"master": context.master, "cores": context.defaultParallelism},
+            "timings": {
+                "start_seconds": round(ready - self.started, 2),
+                "scan_seconds": round(time.monotonic() - ready, 2),
+            },
+        }
+        kept = self.base.run["files"] if self.base else ()
+        with _resumable():
+            published = destination.publish(JOB, record, total.files, kept)
+        return Finished(destination.store.location, published)
+
+    def _ledger(self, work: Input, cores: int) -> Ledger:
+        key = self.recipe | {
+            "inputs": self.inputs_fingerprint,
+            "--task-bytes": self.settings.task_bytes,
+            "output to append to": self.base and self.base.fingerprint,
+            "idiomspark version": __version__,
+        }
+        staging = self.destination.staging
+        if self.settings.resume and (ledger := Ledger.resume(staging, key)):
+            return ledger
+        bounds = pack(work.weights, cores, self.settings.task_bytes)
+        return Ledger.start(self.destination, key, bounds)
+
+
+def _check_call(settings: ClassifySettings) -> None:
+    if settings.reclassify and (
+        settings.input or settings.exclude or settings.idiom or settings.kind or settings.append
+    ):
+        raise UsageError(
+            "--reclassify keeps the earlier rows; "
+            "leave out --input, --exclude, --idiom, --kind and --append"
+        )
+    if settings.append and settings.overwrite:
+        raise UsageError("--append keeps an output and --overwrite replaces it; give one of them")
+    if settings.append and not settings.input:
+        raise UsageError("--append needs --input")
+
+
+def _carried_over(settings: ClassifySettings, earlier: EarlierOutput | None) -> ClassifySettings:
+    """--reclassify takes the earlier run's idioms and paraphrases, unless it is given others.
+    Their paths are made absolute, so that it can find them again."""
     before = earlier.run["settings"] if earlier else {}
+    if earlier and "recipe" in earlier.run and not settings.lexicon:
+        settings = replace(settings, idiom=before["idiom"] or (), kind=before["kind"])
 
     def settled(name: str) -> str | None:
         path = getattr(settings, name) or before.get(name)
@@ -141,32 +171,57 @@ def _with_absolute_meanings(
     return replace(settings, lexicon=settled("lexicon"), paraphrases=settled("paraphrases"))
 
 
-def _complete(receipts: list[Receipt], rejects: list[Reject], writer: PartWriter) -> Receipt:
-    """Writes what no task could: the planner's rejects, long texts' rows, and empty tables."""
-    total = Receipt()
-    for receipt in receipts:
-        total.add(receipt)
-    words: Counter[tuple] = Counter()
-    for *row, count, position in total.pieces:
-        words[(*row, position)] += count
-    rest = {
-        "occurrences": table_of([], OCCURRENCES),
-        "documents": table_of([(*key[:-1], count) for key, count in words.items()], DOCUMENTS),
-        "rejects": table_of([*rejects], REJECTS),
+def _resources(settings: ClassifySettings) -> Resources:
+    return load_resources(
+        lexicon=local_copy(settings.lexicon, settings),
+        model=local_copy(settings.model, settings),
+        method=settings.method,
+        paraphrases=local_copy(settings.paraphrases, settings),
+        encoder=settings.encoder,
+        idioms=settings.idiom,
+        kind=settings.kind,
+    )
+
+
+def _recipe(
+    settings: ClassifySettings, resources: Resources, scanned: EarlierOutput | None
+) -> dict[str, Any]:
+    """All that shapes the rows, but for the inputs. Rows of one output share one recipe."""
+    reading = {f"--{name.replace('_', '-')}": getattr(settings, name) for name in _READING}
+    recipe = resources.fingerprints | {
+        "method": resources.annotator.method,
+        "columns": {name: schema.names for name, schema in TABLES.items()},
+        "--no-text": settings.no_text,
+        **reading,
     }
-    for name, table in rest.items():
-        if len(table) or not any(file.startswith(f"{name}/") for file in total.files):
-            writer.write(name, table)
-    total.add(writer.receipt)
-    return total
+    if scanned:  # what was found stays as the earlier run found it
+        earlier = scanned.run.get("recipe", {})
+        recipe |= {name: earlier.get(name) for name in ("lexicon", *reading)}
+    return recipe
 
 
-def _judge(total: Receipt, strict: bool, destination: Destination) -> None:
-    faults = total.counts["faults"]
-    if total.counts["documents"] and not (strict and faults):
-        return
+def _is_done(
+    settings: ClassifySettings, destination: Destination, recipe: dict[str, Any], inputs: str
+) -> bool:
+    """Whether the output is the finished result of the call that `--resume` repeats."""
+    run = destination.earlier or {}
+    if settings.overwrite and destination.staging.has(PLAN):
+        return False
+    if differences(run.get("recipe", {}), recipe) or run["fingerprints"]["inputs"] != inputs:
+        return False
+    return not (settings.strict and run["counts"]["faults"])
+
+
+def _unchanged(destination: Destination, warnings: Sequence[str]) -> Finished:
     destination.discard()
-    what = f"{faults:,} file(s) or record(s) could not be read"
-    cause = f"--strict: {what}" if total.counts["documents"] else f"no readable text: {what}"
-    shown = "".join(f"\n  {fault}" for fault in total.faults)
-    raise IdiomsparkError(f"{cause}, so nothing was written{':' if shown else ''}{shown}")
+    run = (destination.earlier or {}) | {"added": totals.NOTHING, "unchanged": True}
+    return Finished(destination.store.location, run, warnings)
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except (IdiomsparkError, OSError, KeyboardInterrupt) as error:
+        error.add_note("The finished tasks are kept. To go on, repeat the call with --resume")
+        raise

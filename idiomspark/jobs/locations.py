@@ -23,12 +23,14 @@ def store_at(location: str, settings: JobSettings) -> Store:
         return open_hadoop_store(location, settings.spark_properties, str(unreachable))
 
 
-def open_destination(settings: JobSettings, inputs: Iterable[str | None]) -> Destination:
+def open_destination(
+    settings: JobSettings, inputs: Iterable[str | None], extend: bool = False
+) -> Destination:
     """The checked `--output`. `inputs` are all the paths that the job reads."""
     if not settings.output:
         raise UsageError("give the folder to write as --output DIR")
     destination = Destination(store_at(settings.output, settings))
-    destination.check(settings.overwrite, [*inputs, settings.config])
+    destination.check(settings.overwrite, [*inputs, settings.config], extend)
     return destination
 
 

@@ -1,9 +1,10 @@
 """The settings that several jobs share. A field has the name of its command-line option."""
 
+import difflib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from idiomspark.corpus import ReadOptions, StorageOptions
 from idiomspark.errors import UsageError
@@ -41,6 +42,19 @@ class JobSettings:
                 value = os.fspath(value)
             object.__setattr__(self, field.name, value)
 
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """For a call from Python, which no argument parser has checked. None is "not given"."""
+        defaults = {field.name: field.default for field in fields(cls) if field.name != "config"}
+        for name in sorted(keywords.keys() - defaults.keys()):
+            close = difflib.get_close_matches(name, defaults, n=1) if name != "config" else []
+            hint = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(defaults)}"
+            raise UsageError(f"there is no option {name}. {hint}")
+        given = {name: value for name, value in keywords.items() if value is not None}
+        if isinstance(given.get("conf"), Mapping):
+            given["conf"] = [f"{key}={value}" for key, value in given["conf"].items()]
+        return cls(**{name: _checked(name, given[name], defaults[name]) for name in given})
+
     @property
     def storage(self) -> StorageOptions:
         return StorageOptions(self.s3_endpoint, self.s3_region)
@@ -65,6 +79,7 @@ class CorpusSettings(JobSettings):
     """For the jobs that read a corpus."""
 
     input: Sequence[str] = ()
+    exclude: Sequence[str] = ()
     format: str = "auto"
     text_field: str = "text"
     id_field: str = "id"
@@ -78,3 +93,22 @@ class CorpusSettings(JobSettings):
     @property
     def reading(self) -> ReadOptions:
         return ReadOptions(**{f.name: getattr(self, f.name) for f in fields(ReadOptions)})
+
+
+def _checked(name: str, value: Any, default: object) -> Any:
+    """An option takes values of its default's kind."""
+    if isinstance(default, bool):
+        fits, wanted = isinstance(value, bool), "True or False"
+    elif isinstance(default, int):
+        fits, wanted = type(value) is int and value > 0, "a whole number above zero"
+    elif default == ():
+        value = (
+            list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        )
+        fits = all(isinstance(item, str | os.PathLike) for item in value)
+        wanted = "a string or path, or a list of them"
+    else:
+        fits, wanted = isinstance(value, str | os.PathLike), "a string or path"
+    if not fits:
+        raise UsageError(f"{name} takes {wanted}, not {value!r}")
+    return value

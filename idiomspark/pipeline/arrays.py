@@ -1,5 +1,5 @@
-"""Builds Arrow arrays from buffers. `pyarrow.array` would import pandas, which doubles the time
-that a Python worker or a short command takes to start."""
+"""Builds Arrow arrays from buffers. `pyarrow.array` would import pandas, which was measured to add
+a quarter to a half to the CPU time of `idiomspark text`; each worker's start would pay it too."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,6 +26,8 @@ def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
     if is_text:
         encoded = [value.encode(errors="replace") for value in values]
         data = [_offsets(encoded), pa.py_buffer(b"".join(encoded))]
+    elif pa.types.is_boolean(kind):
+        data = [pa.py_buffer(np.packbits(np.asarray(values, bool), bitorder="little"))]
     else:
         letter = "f" if pa.types.is_floating(kind) else "i"
         data = [pa.py_buffer(np.ascontiguousarray(values, f"{letter}{kind.byte_width}"))]

@@ -1,19 +1,30 @@
 """Writes one task's share of the tables as Parquet files, and counts what it wrote."""
 
+import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from idiomspark.pipeline.schema import TEXT_COLUMNS
+from idiomspark.corpus.exclusion import EXCLUDED, SKIPPED
+from idiomspark.pipeline.schema import TEXT_COLUMNS, DocumentRow
+from idiomspark.records import Reject
 
-HARMLESS_REJECTS = ("auxiliary", "duplicate", "excluded", "skipped")
+HARMLESS_REJECTS = ("auxiliary", "duplicate", EXCLUDED, SKIPPED)
 SHOWN_REJECTS = 5
 # Rows are sorted by idiom and label, so small row groups let a filter skip most of a file.
 _OCCURRENCES_PER_GROUP = 4096
 _FREE_TEXT = {"occurrence_id", "sentence", "context"}
+
+
+class PieceRow(NamedTuple):
+    """The words in one piece of a long text. The driver sums them into the text's one row."""
+
+    document_position: int
+    row: DocumentRow
 
 
 @dataclass
@@ -22,19 +33,42 @@ class Receipt:
 
     files: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
-    faults: list[str] = field(default_factory=list)  # the first few rejects
-    pieces: list[list] = field(default_factory=list)  # a `documents` row and its position
+    faults: list[str] = field(default_factory=list)  # the first few rejects that lost text
+    left_out: list[str] = field(default_factory=list)  # the first few that were skipped or excluded
+    pieces: list[PieceRow] = field(default_factory=list)
+    unopened: list[str] = field(
+        default_factory=list
+    )  # the file of each split that was out of reach
 
     def add(self, other: "Receipt") -> None:
         self.files += other.files
         self.counts.update(other.counts)
         self.faults = (self.faults + other.faults)[:SHOWN_REJECTS]
+        self.left_out = (self.left_out + other.left_out)[:SHOWN_REJECTS]
         self.pieces += other.pieces
+        self.unopened += other.unopened
+
+    def count_rejects(self, rejects: Sequence[Reject]) -> None:
+        faults = [r for r in rejects if not r.reason.startswith(HARMLESS_REJECTS)]
+        left_out = [r for r in rejects if r.reason.startswith((EXCLUDED, SKIPPED))]
+        counts = Counter(faults=len(faults), left_out=len(left_out))
+        self.add(Receipt(counts=counts, faults=_shown(faults), left_out=_shown(left_out)))
+
+    def to_json(self) -> bytes:
+        return json.dumps(vars(self)).encode()
+
+    @classmethod
+    def from_json(cls, data: bytes) -> "Receipt":
+        stored = json.loads(data)
+        pieces = [PieceRow(position, DocumentRow(*row)) for position, row in stored["pieces"]]
+        return cls(**stored | {"counts": Counter(stored["counts"]), "pieces": pieces})
+
+
+def _shown(rejects: Sequence[Reject]) -> list[str]:
+    return [": ".join(filter(None, reject)) for reject in rejects[:SHOWN_REJECTS]]
 
 
 class PartWriter:
-    """File names depend on the task alone, so a second attempt replaces the first's files."""
-
     def __init__(self, put: Callable[[str, bytes], None], stem: str, keep_text: bool) -> None:
         self.receipt = Receipt()
         self._put, self._stem, self._keep_text = put, stem, keep_text
@@ -63,8 +97,5 @@ class PartWriter:
             counts.update(table["label"].to_pylist())
         elif name == "documents":
             counts["words"] += sum(table["words"].to_pylist())
-        else:
-            faults = [r for r in table.to_pylist() if not r["reason"].startswith(HARMLESS_REJECTS)]
-            counts["faults"] += len(faults)
-            shown = [": ".join(filter(None, row.values())) for row in faults[:SHOWN_REJECTS]]
-            self.receipt.add(Receipt(faults=shown))
+        elif name == "rejects":
+            self.receipt.count_rejects([Reject(**row) for row in table.to_pylist()])

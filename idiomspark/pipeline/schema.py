@@ -1,5 +1,7 @@
 """The tables that the main job writes."""
 
+from typing import NamedTuple
+
 import pyarrow as pa
 
 PARAPHRASE_LIST = pa.list_(pa.struct([("idiom", pa.string()), ("score", pa.float64())]))
@@ -46,3 +48,27 @@ DOCUMENTS = pa.schema(
     ]
 )
 REJECTS = pa.schema([("source", pa.string()), ("position", pa.string()), ("reason", pa.string())])
+INPUTS = pa.schema(
+    [
+        ("path", pa.string()),
+        ("size", pa.int64()),
+        ("modified", pa.float64()),
+        ("companion", pa.bool_()),
+    ]
+)
+TABLES = {"occurrences": OCCURRENCES, "documents": DOCUMENTS, "rejects": REJECTS, "inputs": INPUTS}
+
+
+class DocumentRow(NamedTuple):
+    doc_id: str
+    source: str
+    genre: str | None
+    year: int | None
+    words: int
+
+
+class InputRow(NamedTuple):
+    path: str  # with its links resolved
+    size: int
+    modified: float  # seconds since 1970
+    companion: bool  # it bears on how other files are read, as a sources table does

@@ -13,8 +13,8 @@ from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import Occurrence, blocks, scan
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.arrays import table_of
-from idiomspark.pipeline.parts import PartWriter
-from idiomspark.pipeline.schema import DOCUMENTS, PLACE, REJECTS
+from idiomspark.pipeline.parts import PartWriter, PieceRow
+from idiomspark.pipeline.schema import DOCUMENTS, PLACE, REJECTS, DocumentRow
 from idiomspark.records import Document, Reject, Use
 from idiomspark.storage.stores import Store
 
@@ -35,16 +35,18 @@ class Scanning:
 
     def run(self, splits: Sequence[Split], writer: PartWriter) -> None:
         held: list[Occurrence] = []
-        rows: list[tuple] = []
+        rows: list[DocumentRow] = []
         size = 0
         for block in blocks(self._documents(splits, writer)):
             scanned = scan(block, self.matcher)
             held += scanned.occurrences
             size += sum(len(o.use.text) + _ROW_OVERHEAD for o in scanned.occurrences)
             for document, words in zip(block, scanned.words, strict=True):
-                row = (document.doc_id, document.source, document.genre, document.year, words)
-                if document.piece:  # the driver sums a long text's pieces into one row
-                    writer.receipt.pieces.append([*row, document.piece.document_position])
+                row = DocumentRow(
+                    document.doc_id, document.source, document.genre, document.year, words
+                )
+                if document.piece:
+                    writer.receipt.pieces.append(PieceRow(document.piece.document_position, row))
                 else:
                     rows.append(row)
             if size >= _HELD_CHARACTERS:
@@ -61,10 +63,12 @@ class Scanning:
     def _documents(self, splits: Sequence[Split], writer: PartWriter) -> Iterator[Document]:
         rejects: list[tuple] = []
         for split in splits:
-            for item in read_split(split, self.tables, self.options):
+            for number, item in enumerate(read_split(split, self.tables, self.options)):
                 if not isinstance(item, Reject):
                     yield item
                     continue
+                if number == 0 and item.reason.startswith("unreadable"):
+                    writer.receipt.unopened.append(split.path)
                 rejects.append(item)
                 if len(rejects) >= _HELD_ROWS:
                     writer.write("rejects", table_of(rejects, REJECTS))

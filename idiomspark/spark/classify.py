@@ -1,19 +1,20 @@
 """Runs the main job's tasks on Spark. Each task writes its own Parquet files and a receipt."""
 
-import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
+from itertools import pairwise
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from idiomspark.pipeline.ledger import Ledger
 from idiomspark.pipeline.parts import PartWriter, Receipt
 from idiomspark.spark.context import broadcast_function
-from idiomspark.spark.progress import reporting
+from idiomspark.spark.failures import plain_failures
 from idiomspark.storage.stores import Store
 
 if TYPE_CHECKING:
@@ -24,6 +25,18 @@ _LEAST_TASK_BYTES = 1 << 20  # less than this is not worth a second Python worke
 _RELAYED_TASKS = 12  # at once, so that their files fit in Spark's default result size
 
 
+class Task(NamedTuple):
+    number: int
+    units: Sequence[Any]  # splits of a corpus, or files of an earlier output
+    weight: int  # about the bytes of work
+
+
+class _Outcome(NamedTuple):
+    number: int
+    receipt: Receipt
+    relayed: dict[str, bytes]  # files for the driver to write
+
+
 def pack(weights: Sequence[int], cores: int, task_bytes: int) -> list[int]:
     """Bounds of runs of about equal weight, as many as keeps all cores busy to the end."""
     total = sum(weights)
@@ -32,6 +45,13 @@ def pack(weights: Sequence[int], cores: int, task_bytes: int) -> list[int]:
     middles = np.cumsum(weights) - np.asarray(weights) / 2
     cuts = np.searchsorted(middles, np.arange(1, count) * (total / count))
     return sorted({0, *cuts.tolist(), len(weights)})
+
+
+def tasks_of(units: Sequence[Any], weights: Sequence[int], bounds: Sequence[int]) -> list[Task]:
+    return [
+        Task(number, units[start:end], sum(weights[start:end]))
+        for number, (start, end) in enumerate(pairwise(bounds))
+    ]
 
 
 @contextmanager
@@ -51,47 +71,42 @@ def warming_up(context: "SparkContext", tasks: int) -> Iterator[None]:
     thread.join()
 
 
+@plain_failures()
 def run_tasks(
     context: "SparkContext",
     work: Work,
-    units: Sequence[Any],
-    weights: Sequence[int],
+    tasks: Sequence[Task],
     ledger: Ledger,
     finished: dict[int, Receipt],
     staging: Store,
     keep_text: bool,
 ) -> list[Receipt]:
     """Runs the tasks that are not `finished`, and returns all receipts in task order."""
-    spans = [slice(*pair) for pair in zip(ledger.bounds, ledger.bounds[1:], strict=False)]
-    tasks = [(i, units[s], sum(weights[s])) for i, s in enumerate(spans) if i not in finished]
-    total = max(sum(weights), 1)
-    done, words = (
-        context.accumulator(total - sum(task[2] for task in tasks)),
-        context.accumulator(0),
-    )
+    from idiomspark.spark.progress import reporting
+
+    pending = [task for task in tasks if task.number not in finished]
+    done = context.accumulator(sum(task.weight for task in tasks if task.number in finished))
     shared = broadcast_function(context, work)
     # Executors cannot call Hadoop from Python, so there the driver writes their files.
     store = None if staging.driver_system else staging
 
-    def run(task: tuple[int, Sequence[Any], int]) -> tuple[int, Receipt, dict[str, bytes]]:
-        number, own_units, weight = task
+    def run(task: Task) -> _Outcome:
         relayed: dict[str, bytes] = {}
-        put = store.write if store else relayed.__setitem__
-        writer = PartWriter(put, ledger.stem(number), keep_text)
-        shared.value(own_units, writer)
-        put(ledger.receipt_name(number), json.dumps(vars(writer.receipt)).encode())
-        done.add(weight)
-        words.add(writer.receipt.counts["words"] + sum(row[4] for row in writer.receipt.pieces))
-        return number, writer.receipt, relayed
+        put = partial(ledger.put, store) if store else relayed.__setitem__
+        writer = PartWriter(put, ledger.attempt_stem(task.number), keep_text)
+        shared.value(task.units, writer)
+        put(ledger.receipt_name(task.number), writer.receipt.to_json())
+        done.add(task.weight)
+        return _Outcome(task.number, writer.receipt, relayed)
 
     receipts = dict(finished)
-    step = max(len(tasks), 1) if store else _RELAYED_TASKS
-    with reporting(lambda: (done.value / total, words.value)):
-        for first in range(0, len(tasks), step):
-            wave = tasks[first : first + step]
-            for number, receipt, relayed in context.parallelize(wave, len(wave)).map(run).collect():
-                for name, data in relayed.items():
+    step = max(len(pending), 1) if store else _RELAYED_TASKS
+    with reporting(lambda: done.value, sum(task.weight for task in tasks)):
+        for first in range(0, len(pending), step):
+            wave = pending[first : first + step]
+            for outcome in context.parallelize(wave, len(wave)).map(run).collect():
+                for name, data in outcome.relayed.items():
                     staging.write(name, data)
-                receipts[number] = receipt
+                receipts[outcome.number] = outcome.receipt
     shared.destroy()
     return [receipts[number] for number in sorted(receipts)]

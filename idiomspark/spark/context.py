@@ -3,29 +3,33 @@
 import os
 import pickle
 import re
+import signal
 import sys
 import tempfile
+import threading
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import idiomspark
-from idiomspark.errors import IdiomsparkError, UsageError
+from idiomspark.errors import UsageError
 from idiomspark.records import ParallelMap
-from idiomspark.spark import daemon
+from idiomspark.spark.failures import plain_failures
 from idiomspark.spark.java import check_java
 from idiomspark.spark.memory import long_lived
 
 if TYPE_CHECKING:
     from pyspark import SparkConf, SparkContext
 
-NO_CONNECT = (
-    "idiomspark needs classic Spark: Spark Connect has no broadcast variables. "
-    "Use a master such as local[*], spark://HOST:PORT, yarn or k8s://HOST:PORT"
+_NO_CONNECT = (
+    "this job needs classic Spark, with a master such as local[*], spark://HOST:PORT, yarn or "
+    "k8s://HOST:PORT. On Spark Connect, use idiomspark.classify_dataframe"
 )
+_ATTEMPTS = "4"  # at each task; Spark's own default on a cluster
 _DEFAULTS = {
     "spark.log.level": "ERROR",
     # Otherwise glibc hands each block's arrays back to the kernel, and faults them in again.
@@ -33,6 +37,7 @@ _DEFAULTS = {
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 << 20),
 }
 _LOCAL_DEFAULTS = {
+    "spark.log.level": "OFF",  # it would print a stack trace for each attempt; we name the cause
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
@@ -43,8 +48,8 @@ _PACKAGE = Path(idiomspark.__file__).parent
 def spark_conf(settings: Mapping[str, str]) -> "SparkConf":
     """Starts the JVM, unless spark-submit has, and returns the user's settings with ours."""
     if "SPARK_REMOTE" in os.environ or "spark.remote" in settings:
-        raise UsageError(NO_CONNECT)
-    if "PYSPARK_GATEWAY_PORT" not in os.environ:
+        raise UsageError(_NO_CONNECT)
+    if not is_submitted():
         check_java()
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     from pyspark import SparkConf, SparkContext
@@ -55,45 +60,51 @@ def spark_conf(settings: Mapping[str, str]) -> "SparkConf":
     defaults = _DEFAULTS | (_LOCAL_DEFAULTS if _is_local(conf.get("spark.master")) else {})
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
+    attempts = conf.get("spark.task.maxFailures") or _ATTEMPTS
+    conf.setMaster(_with_retries(conf.get("spark.master") or "local[*]", attempts))
     return conf
+
+
+def is_submitted() -> bool:
+    """Whether spark-submit started this process."""
+    return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
 def _is_local(master: str | None) -> bool:
     return re.fullmatch(r"local(\[.*\])?", master or "local") is not None
 
 
+def _with_retries(master: str, attempts: str) -> str:
+    """A local master tries each task once, unless its URL says otherwise."""
+    local = re.fullmatch(r"local(?:\[\s*(\d+|\*)\s*\])?", master)
+    return f"local[{local[1] or 1},{attempts}]" if local else master
+
+
 @contextmanager
 def spark_context(job: str, settings: Mapping[str, str]) -> Iterator["SparkContext"]:
     """A context that is already running is used, and left running."""
-    daemon.prefer_compiled_pyspark()
-    from py4j.protocol import Py4JJavaError
     from pyspark import SparkContext
 
-    running = SparkContext._active_spark_context
-    context = running
-    try:
+    with plain_failures(), ExitStack() as stack:
+        context = SparkContext._active_spark_context
         if context is None:
             conf = spark_conf(settings)
             if conf.get("spark.app.name") in (None, "pyspark-shell"):
                 conf.setAppName(f"idiomspark {job}")
-            if _is_local(conf.get("spark.master")) and _PACKAGE.is_dir():
-                # Elsewhere, shipped code reaches a worker only after its daemon has started.
-                conf.setIfMissing("spark.python.daemon.module", daemon.__name__)
+            interrupt = signal.getsignal(signal.SIGINT)
             context = SparkContext(conf=conf)
+            stack.callback(_stop, context)
+            if threading.current_thread() is threading.main_thread():
+                # PySpark's own handler calls the JVM in the middle of another call to it.
+                signal.signal(signal.SIGINT, interrupt)
         ship_package(context)
         yield context
-    except Py4JJavaError as error:
-        raise IdiomsparkError(f"Spark stopped the job: {_cause(error)}") from error
-    finally:
-        if context is not None and running is None:
-            context.stop()
 
 
-def _cause(error: Any) -> str:
-    """The last line of a task's Python traceback, or else the JVM's own message."""
-    message = str(error.java_exception.getMessage())
-    raised = re.findall(r"^[\w.]+(?:Error|Exception): (.+)$", message, re.MULTILINE)
-    return raised[-1] if "Traceback" in message and raised else message.split("\n")[0]
+def _stop(context: "SparkContext") -> None:
+    """Under spark-submit, Ctrl-C has reached the JVM too."""
+    with warnings.catch_warnings(action="ignore"), suppress(ConnectionError):
+        context.stop()
 
 
 def ship_package(context: "SparkContext") -> None:

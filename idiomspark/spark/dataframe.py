@@ -9,7 +9,7 @@ import pyarrow as pa
 from idiomspark.errors import UsageError
 from idiomspark.pipeline.engine import Row, load_engine
 from idiomspark.pipeline.schema import OCCURRENCES
-from idiomspark.spark.context import NO_CONNECT, ship_package
+from idiomspark.spark.context import ship_package
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
@@ -39,7 +39,7 @@ def classify_dataframe(
     from pyspark.sql.types import StructType
 
     if ".connect." in type(df).__module__:
-        raise UsageError(NO_CONNECT)
+        raise UsageError("classify_dataframe needs classic Spark")
     keys = _key_columns(df, text_column, key_columns)
     context = df.sparkSession.sparkContext
     ship_package(context)

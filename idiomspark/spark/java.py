@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 from idiomspark.errors import IdiomsparkError
 
 LEAST_VERSION = 17
+_NEWEST_FOR_SPARK_4_0 = 22  # its Hadoop calls Subject.getSubject, which later Javas refuse
 _REMEDY = (
     f"Spark needs Java {LEAST_VERSION} or newer. Install it (Debian, Ubuntu: `apt install "
     "openjdk-17-jre-headless`; macOS: `brew install openjdk@17`; conda: `conda install -c "
@@ -28,6 +30,16 @@ def check_java() -> None:
         raise IdiomsparkError(f"{java} does not start. {_REMEDY}")
     if version and int(version[1]) < LEAST_VERSION:
         raise IdiomsparkError(f"{java} is Java {version[1]}. {_REMEDY}")
+    if version and int(version[1]) > _NEWEST_FOR_SPARK_4_0 and _has_spark_4_0():
+        raise IdiomsparkError(
+            f"{java} is Java {version[1]}, on which Spark 4.0 fails. Upgrade Spark (`pip install "
+            "--upgrade pyspark`), or point JAVA_HOME at Java 17 or 21"
+        )
+
+
+def _has_spark_4_0() -> bool:
+    """Before the install there is no Spark yet, and pip will take the newest."""
+    return any(found.version.startswith("4.0.") for found in metadata.distributions(name="pyspark"))
 
 
 if __name__ == "__main__":

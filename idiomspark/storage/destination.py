@@ -1,5 +1,6 @@
 """Output is written aside, in `.NAME.partial`, and published whole."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from idiomspark.storage.publishing import MARKER, ByManifest, ByRenaming, added_
 from idiomspark.storage.stores import Store, open_store
 
 WORK = "_work"  # a folder in the staging area that is never published
+PLAN = f"{WORK}/plan.json"  # tasks may write only while it is there
 SHARED_STORAGE = "On a cluster, --output must be storage that all nodes share"
 
 
@@ -90,15 +92,8 @@ class Destination:
 
     def _tidy(self) -> None:
         if self._spent or set(self.staging.names()) <= {LEASE}:
-            self._empty_work()
+            self.staging.remove(PLAN)
             self.staging.clear()
-
-    def _empty_work(self) -> None:
-        """Goes first, since its plan is what entitles a task to write."""
-        work = self.staging.child(WORK)
-        for name in sorted(work.names(), key=lambda name: not name.startswith("plan")):
-            if f"{WORK}/{name}" != LEASE:
-                work.remove(name)
 
     def discard(self) -> None:
         """Has the staging area removed with the lock. Otherwise it is kept for `--resume`."""
@@ -106,14 +101,15 @@ class Destination:
 
     def reset(self) -> None:
         """Empties the staging area, and keeps its lock."""
-        self._empty_work()
+        self.staging.remove(PLAN)
         for name in set(self.staging.names()) - {LEASE}:
             self.staging.remove(name)
 
     def publish(
         self, job: str, run: dict[str, Any], files: Sequence[str], kept: Sequence[str] = ()
-    ) -> None:
-        """Makes the staged `files` the output, with those of the earlier one that are `kept`."""
+    ) -> dict[str, Any]:
+        """Makes the staged `files` the output, with those of the earlier one that are `kept`.
+        Returns its `run.json`."""
         where = self.store.location
         is_ours = self._lock is not None and self._lock.is_held()
         if (
@@ -129,8 +125,10 @@ class Destination:
             )
         if kept and (missing := set(kept).difference(self.store.names())):
             raise IdiomsparkError(f"{where}: damaged: {min(missing)} is missing")
-        self._publisher.publish(runfile.render_run(job, run, [*kept, *files]), files, kept)
+        manifest = runfile.render_run(job, run, [*kept, *files])
+        self._publisher.publish(manifest, files, kept)
         self.discard()
+        return json.loads(manifest)
 
     @contextmanager
     def draft(self, job: str) -> Iterator[Draft]:

@@ -69,5 +69,4 @@ def open_binary(path: str, options: StorageOptions) -> BinaryIO:
 def modified(info: dict[str, Any]) -> float:
     """When a file was last written, in seconds since 1970, from fsspec's description of it."""
     time = info.get("mtime") or 0.0
-    # An object store gives fractions of a second in a listing, but not for a single object.
-    return time if isinstance(time, float) else float(int(time.timestamp()))
+    return time if isinstance(time, float) else time.timestamp()

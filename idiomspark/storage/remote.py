@@ -145,8 +145,14 @@ class ArrowSystem(ArrowFSWrapper):
         return entries if options.get("detail") else sorted(entries)
 
     def info(self, path: str, **_: Any) -> dict[str, Any]:
-        with _refusals():
-            return super().info(path)
+        try:
+            with _refusals():
+                return super().info(path)
+        except PermissionError:
+            # Rights to `folder/*` do not cover the question whether `folder` is an object.
+            if self.fs.get_file_info(fs.FileSelector(path, allow_not_found=True)):
+                return {"name": path, "type": "directory", "size": 0}
+            raise
 
     def open(self, path: str, mode: str = "rb", **options: Any) -> Any:
         if mode != "rb":

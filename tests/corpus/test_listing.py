@@ -2,9 +2,11 @@ import os
 
 import pytest
 
-from idiomspark.corpus.listing import has_changed, list_inputs
+from idiomspark.corpus import ReadOptions, plan_inputs
+from idiomspark.corpus.listing import list_inputs
 from idiomspark.storage.filesystems import StorageOptions
 from tests.buckets import serve_as_s3
+from tests.corpus.samples import zipped
 
 STORAGE = StorageOptions()
 
@@ -83,9 +85,8 @@ def test_a_folder_that_may_not_be_read_is_a_reject(write, tmp_path, monkeypatch)
     assert listed(tmp_path, "set") == ([], {"set/closed": "unreadable"})
 
 
-def test_a_change_is_noticed(write, root):
-    path = write("a.txt", "Text.")
-    [file], _ = list_inputs([root], STORAGE)
-    assert not has_changed(file, STORAGE)
-    os.utime(path, (5, 5))
-    assert has_changed(file, STORAGE)
+def test_members_of_an_archive_are_left_out_too(write):
+    path = write("set.zip", zipped(dict.fromkeys(["a.txt", "b.md", ".git/1", ".git/2"], "Text.")))
+    plan = plan_inputs([str(path)], ReadOptions(exclude=("*.md",)))
+    assert [part.source for split in plan.splits for part in split.parts] == [f"{path}!/a.txt"]
+    assert [reject.source for reject in plan.rejects] == [f"{path}!/b.md", f"{path}!/.git"]

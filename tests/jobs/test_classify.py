@@ -152,11 +152,12 @@ def test_a_failed_run_resumes_only_if_nothing_changed(sample, tmp_path, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(classify_job, "run_tasks", with_failure)
         assert classify(*call) == 1
-    assert "the disk is gone" in capsys.readouterr().err and snapshot(output) == before
+    cause, remedy = capsys.readouterr().err.splitlines()[-2:]
+    assert "the disk is gone" in cause and "--resume" in remedy and snapshot(output) == before
     assert not (tmp_path / ".out.partial/run.json").exists()
 
     assert classify(*call, "--resume", "--kind", "vnc", "--no-text") == 2
-    assert "lexicon and" in (message := capsys.readouterr().err) and "settings" in message
+    assert "lexicon and" in (message := capsys.readouterr().err) and "--no-text" in message
     assert classify(*call, "--resume") == 0
     assert run_of(output)["tasks"]["resumed"] >= 3 and len(rows(output)) == expected
 

@@ -12,6 +12,7 @@ from idiomspark.pipeline.schema import PARAPHRASE_LIST
         (["é😀", None, "", "x"] * 5, pa.string()),
         ([], pa.string()),
         ([1990, None, 0], pa.int32()),
+        ([True, False, None] * 3, pa.bool_()),
         ([2**40], pa.int64()),
         (np.array([0.5, np.nan, -1.0]), pa.float64()),
         ([[("a", 0.5), ("b", 0.25)], [], [("c", 1.0)]], PARAPHRASE_LIST),

@@ -4,13 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import zipfile
 from contextlib import ExitStack
 
+import psutil
 import pytest
 
 from idiomspark.cli import main
-from tests.helpers import ROOT, rows, run_of, snapshot, write_corpus
+from tests.helpers import FEW_IDIOMS, ROOT, rows, run_of, snapshot, write_corpus
 from tests.processes import (
     QUICK_JVM,
     SPARK_BIN,
@@ -31,7 +33,7 @@ def corpus(spark, tmp_path_factory):
     """The options of a run with many tasks, and its output when nothing goes wrong."""
     folder = tmp_path_factory.mktemp("corpus")
     write_corpus(folder / "texts", files=24, lines=100)
-    options = ["--input", str(folder / "texts")]
+    options = ["--input", str(folder / "texts"), *FEW_IDIOMS]
     assert main(["classify", *options, "--output", str(folder / "out")]) == 0
     return [*options, "--task-bytes", "8000"], folder / "out"
 
@@ -44,8 +46,9 @@ def test_a_killed_run_leaves_the_earlier_output_and_resumes(corpus, tmp_path):
     options, expected = corpus
     shutil.copytree(expected, output := tmp_path / "out")
     before, options = snapshot(output), [*options, "--output", str(output), "--overwrite"]
-    with running([SUBMIT, "--master", "local[1]", JOB, *options], tmp_path / "log"):
-        wait_for(lambda: len(receipts(tmp_path)) >= 2, "two finished tasks")
+    command = [SUBMIT, "--master", "local[1]", JOB, *options]
+    with running(command, tmp_path / "log", env=environment(PYTHONPATH=ROOT)) as job:
+        wait_for(lambda: len(receipts(tmp_path)) >= 2 or job.poll(), "two finished tasks")
     assert snapshot(output) == before and not (tmp_path / ".out.partial/run.json").exists()
     done = receipts(tmp_path)[0].stem
     written = {p.name: p.stat().st_mtime_ns for p in tmp_path.glob(f".out.partial/o*/*{done}*")}
@@ -55,6 +58,27 @@ def test_a_killed_run_leaves_the_earlier_output_and_resumes(corpus, tmp_path):
     assert 2 <= tasks["resumed"] < tasks["all"]
     assert {p.name: p.stat().st_mtime_ns for p in output.glob(f"o*/*{done}*")} == written != {}
     assert rows(output) == rows(expected)
+
+
+def test_a_killed_worker_is_retried_and_ctrl_c_gets_two_lines(corpus, tmp_path):
+    options, expected = corpus
+    options = [*options, "--output", str(tmp_path / "out")]
+    command = [sys.executable, "-m", "idiomspark", "classify", "--master", "local[1]", *options]
+    with running(command, tmp_path / "log", cwd=ROOT) as job:
+        wait_for(lambda: receipts(tmp_path), "a finished task")
+        family = psutil.Process(job.pid).children(recursive=True)
+        [worker] = [p for p in family if "pyspark.daemon" in p.parent().cmdline()]
+        worker.kill()
+        done = len(receipts(tmp_path))
+        wait_for(lambda: len(receipts(tmp_path)) > done + 1 or job.poll(), "two more tasks")
+        assert job.poll() is None, (tmp_path / "log").read_text()
+        os.killpg(job.pid, signal.SIGINT)
+        code = job.wait()
+    log = (tmp_path / "log").read_text()
+    assert code == 130 and "Traceback" not in log and "\tat " not in log, log
+    assert log.endswith("--resume\n"), log
+    assert main(["classify", *options, "--resume"]) == 0
+    assert rows(tmp_path / "out") == rows(expected)
 
 
 def test_the_package_runs_from_a_py_files_zip_alone(tmp_path):
