@@ -24,7 +24,7 @@ from idiomspark.spark.context import is_submitted, spark_context, spark_map
 from idiomspark.storage.destination import PLAN, Destination
 
 if TYPE_CHECKING:
-    from pyspark import SparkContext
+    from idiomspark.spark.context import SparkContext
 
 # The options that say how a file's bytes become documents.
 _READING = [f.name for f in fields(ReadOptions) if f.name not in ("storage", "exclude")]
