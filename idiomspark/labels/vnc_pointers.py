@@ -11,7 +11,7 @@ from idiomspark.corpus import ReadOptions, plan_inputs, read_split
 from idiomspark.errors import UsageError
 from idiomspark.labels.loose_spans import loose_span
 from idiomspark.matching.matcher import MARGIN
-from idiomspark.matching.windows import Layout
+from idiomspark.matching.windows import Boundaries
 from idiomspark.records import DOCUMENT_BREAK, OMISSION, SENTENCE_BREAK, Document
 from idiomspark.storage.tables import Row, refuse
 from idiomspark.text.tokens import tokenize
@@ -87,7 +87,7 @@ def _rows(document: Document, pointers: list[Pointer]) -> Iterator[Row]:
     sentences = {n.lstrip("0"): s for n, s in stretches if n and s[0] and s.start() in owned}
     data = DOCUMENT_BREAK * MARGIN + document.text + DOCUMENT_BREAK * MARGIN
     tokens = tokenize(data)
-    layout, shown = Layout(tokens), data.translate(_MARKS_TO_SPACES)
+    boundaries, shown = Boundaries(tokens), data.translate(_MARKS_TO_SPACES)
     for pointer in pointers:
         found = sentences.get(pointer.sentence_id)
         span = loose_span(pointer.idiom, found[0].decode()) if found else None
@@ -96,7 +96,7 @@ def _rows(document: Document, pointers: list[Pointer]) -> Iterator[Row]:
                 MARGIN + found.start() + len(found[0].decode()[:i].encode()) for i in span
             )
             first, after = np.searchsorted(tokens.start, [[start], [end]])
-            (left,), (right,) = layout.windows(first, after - 1)
+            (left,), (right,) = boundaries.windows(first, after - 1)
             before, matched = shown[left:start].decode().lstrip(), shown[start:end].decode()
             cells = {
                 "id": f"{pointer.text_id} {pointer.sentence_id}",

@@ -1,63 +1,90 @@
 """The forms that each word of an idiom may take, given its role there."""
 
+from collections.abc import Callable
 from functools import cache
 
-from idiomspark.matching.forms import Word, object_end
-from idiomspark.text.english import morphology
-from idiomspark.text.english.morphology import Forms
+from idiomspark.matching.forms import Form
+from idiomspark.matching.roles import object_end
+from idiomspark.text.english import grammar, morphology
+from idiomspark.text.english import wordclasses as wc
+from idiomspark.text.english.morphology import Forms, degree_forms, noun_forms, verb_forms
 
-_REFLEXIVES = frozenset(
-    "myself yourself himself herself itself ourselves yourselves themselves oneself".split()
-)
-_SUBJECTS = frozenset("i you he she we they one it".split())
-_EQUIVALENTS = {
-    "yourself": _REFLEXIVES,
-    "oneself": _REFLEXIVES,
-    "not": frozenset(["not", "n't", "never"]),
-    "n't": frozenset(["not", "n't", "never"]),
-    "and": frozenset(["and", "&", "n"]),
-    "&": frozenset(["and", "&", "n"]),
-    "till": frozenset(["till", "until", "til"]),
-    "until": frozenset(["till", "until", "til"]),
-    "on": frozenset(["on", "upon", "onto"]),
-    "among": frozenset(["among", "amongst"]),
-    "towards": frozenset(["towards", "toward"]),
-    "backwards": frozenset(["backwards", "backward"]),
-}
+Paradigm = Callable[[str], Forms]
 
 
-def forms_of(words: list[Word], index: int, weak: bool) -> Forms:
-    word = words[index]
-    if index and word.text == "you":
-        return _SUBJECTS
-    if index == 0 and word.letter == "u" and object_end(words, 1) == len(words) > 1:
-        return _inflect(word.text, "verb")  # "upped the ante", "backed the wrong horse"
-    if word.text in ("round", "around") and index + 1 < len(words):
-        return frozenset(["round", "around"])
-    if index == 1 and words[0].letter == "x" and not word.determiner and word.nominal:
-        return _inflect(word.text, "fixed")  # "do wonders", but not "I do wonder"
-    if index == 0 and word.text == "have" and len(words) > 2:
-        return _inflect("have", "verb") | {"got"}
+def forms_of(form: Form, index: int) -> Forms:
+    words = form.words
+    word, is_last = words[index], index + 1 == len(words)
+    if form.saying and not (index == 0 and word.verb and len(words) > 2):
+        return grammar.SAYING_VERBS.get(word.text) or inflect(word.text)
+    if not word.content and (forms := _function_word_forms(form, index)):
+        return forms
+    if word.text in grammar.ROUND and not is_last and (index or words[1].determiner):
+        return grammar.ROUND
+    if index == 1 and words[0].letter == wc.AUXILIARY and not word.determiner and word.nominal:
+        return inflect(word.text)  # "do wonders", but not "I do wonder"
     if word.verb:
-        may_be_noun = index == 0 and words[1].letter in "fr"  # "men of straw"
-        return _inflect(word.text, "verb") | _inflect(word.text, "noun" if may_be_noun else "fixed")
-    if not word.nominal or (weak and len(words) > 1 and word.determiner != "p"):
-        return _inflect(word.text, "fixed")
-    if len(words) == 3 and words[1].letter == "c":
-        return _inflect(word.text, "fixed")  # "night and day", but not "nights and days"
-    head = index + 1 == len(words) or not words[index + 1].nominal or words[index + 1].determiner
-    in_phrase = len(words) > 2 or words[0].verb
-    if not head:
-        return _inflect(word.text, "degree" if in_phrase else "fixed")
-    return _inflect(word.text, "degree" if word.letter == "A" and not word.determiner else "noun")
+        may_be_noun = index == 0 and not is_last and words[1].letter in (wc.OF, wc.PREPOSITION)
+        if may_be_noun:  # "men of straw"
+            return inflect(word.text, verb_forms, noun_forms)
+        return inflect(word.text, verb_forms)
+    if not word.nominal:
+        return inflect(word.text)
+    if not is_last and words[index + 1].nominal and not words[index + 1].determiner:
+        is_fixed = len(words) == 2 and form.everyday  # "the best man" is no "good man"
+        return inflect(word.text) if is_fixed else inflect(word.text, degree_forms)
+    if _keeps_its_number(form, index):
+        return inflect(word.text)
+    is_adverb = word.letter == wc.ADJECTIVE_OR_ADVERB and not word.determiner
+    return inflect(word.text, degree_forms if is_adverb else _noun_forms)
+
+
+def _noun_forms(word: str) -> Forms:
+    """ "Ups and downs" is not "up and down"."""
+    return (
+        frozenset(filter(wc.is_content, noun_forms(word)))
+        if wc.is_content(word)
+        else noun_forms(word)
+    )
+
+
+def _function_word_forms(form: Form, index: int) -> Forms | None:
+    words = form.words
+    text = words[index].text
+    if text == "you" and index:
+        return _ANY_PERSON
+    if text in ("you", "i") and form.telling:
+        return grammar.SUBJECTS
+    if index == 0 and words[0].letter == wc.PARTICLE and object_end(words, 1) == len(words) > 1:
+        # "upped the ante", "backed the wrong horse"
+        return None if form.usage.never_a_verb else inflect(text, verb_forms)
+    if index == 0 and text == "have" and len(words) > 2:
+        return inflect(text, verb_forms, _with_got)
+    return None
+
+
+def _keeps_its_number(form: Form, index: int) -> bool:
+    words = form.words
+    if len(words) == 3 and words[1].letter == wc.AND:
+        return form.weak or not form.telling  # "night and day", but not "nights and days"
+    if len(words) == 1 or words[index].determiner == wc.POSSESSIVE:
+        return False
+    if form.everyday and not form.usage.parts_of_speech & {"noun"}:
+        is_adjective = index == 0 and words[0].letter in wc.ADJECTIVES  # "closer to home"
+        return form.weak or not (is_adjective or words[index].determiner == wc.INDEFINITE)
+    return form.weak
+
+
+_ANY_PERSON = grammar.SUBJECTS | grammar.OBJECTS
+
+
+def _with_got(word: str) -> Forms:
+    return frozenset([word, "got"])
 
 
 @cache
-def _inflect(text: str, role: str) -> Forms:
-    paradigm = {
-        "verb": morphology.verb_forms,
-        "noun": morphology.noun_forms,
-        "degree": morphology.degree_forms,
-    }.get(role, lambda word: frozenset([word]))
-    forms = {form for spelling in morphology.spellings(text) for form in paradigm(spelling)}
-    return frozenset(forms | _EQUIVALENTS.get(text, frozenset()))
+def inflect(text: str, *paradigms: Paradigm) -> Forms:
+    """The word in each spelling, and its forms by each of the paradigms."""
+    spellings = morphology.spellings(text)
+    inflected = (paradigm(spelling) for spelling in spellings for paradigm in paradigms)
+    return spellings.union(grammar.EQUIVALENTS.get(text, ()), *inflected)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from idiomspark.matching.matcher import MARGIN, Match, Matcher, without_overlaps
+from idiomspark.matching.matcher import MARGIN, Matcher
+from idiomspark.matching.matches import Matches, without_overlaps
 from idiomspark.matching.variation import describe
-from idiomspark.matching.windows import Layout
+from idiomspark.matching.windows import Boundaries
 from idiomspark.records import DOCUMENT_BREAK, OMISSION, SENTENCE_BREAK, Document, Use
 from idiomspark.text.normalise import SPACE
 from idiomspark.text.ragged import starts_of
@@ -48,7 +49,7 @@ def blocks(documents: Iterable[Document], size: int = BLOCK_BYTES) -> Iterator[l
 def scan(documents: Sequence[Document], matcher: Matcher) -> Scanned:
     block = _Block(documents)
     matches = without_overlaps(matcher.find(block.data, block.tokens))
-    found = list(block.occurrences(matches, matcher.idioms)) if matches else []
+    found = list(block.occurrences(matches, matcher.idioms)) if len(matches.first) else []
     return Scanned(found, block.words())
 
 
@@ -60,7 +61,7 @@ class _Block:
         self.documents = documents
         self.data = DOCUMENT_BREAK.join([*margin, *(d.text for d in documents), *margin])
         self.tokens = tokenize(self.data)
-        self.layout = Layout(self.tokens)
+        self.boundaries = Boundaries(self.tokens)
         sizes = np.array([len(document.text) for document in documents], np.intp)
         self.begins = starts_of(sizes + 1) + MARGIN
         self.owned = np.stack([self.begins, self.begins + sizes])  # less than all of a piece
@@ -69,17 +70,18 @@ class _Block:
                 self.owned[:, index] = self.begins[index] + np.array(document.piece[:2])
 
     def words(self) -> list[int]:
-        counts = self.layout.words_before(np.searchsorted(self.tokens.start, self.owned))
+        counts = self.boundaries.words_before(np.searchsorted(self.tokens.start, self.owned))
         counts -= np.searchsorted(self.tokens.joins, self.owned)
         return np.maximum(counts[1] - counts[0], 0).tolist()
 
-    def occurrences(self, matches: list[Match], idioms: list[str]) -> Iterator[Occurrence]:
+    def occurrences(self, matches: Matches, idioms: list[str]) -> Iterator[Occurrence]:
         shown, headers = self.data, {}
         if SENTENCE_BREAK in shown or OMISSION in shown:
             shown = shown.translate(_MARKS_TO_SPACES)
-        places = zip(*(column.tolist() for column in self._places(matches)), strict=True)
-        for match, place in zip(matches, places, strict=True):
-            is_owned, index, offset, paragraph, stretch, has_blanks, *edges = place
+        order = np.lexsort((matches.entry, matches.last, matches.first))
+        columns = (matches.entry, matches.changes, *self._places(matches))
+        for place in zip(*(column[order].tolist() for column in columns), strict=True):
+            entry, changes, is_owned, index, offset, paragraph, stretch, has_blanks, *edges = place
             if not is_owned:
                 continue
             left, opening, start, end, closing, right = edges
@@ -96,30 +98,30 @@ class _Block:
                 offset,
                 paragraph + (document.piece.paragraphs_before if document.piece else 0),
                 document.sentence_ids[stretch] if document.sentence_ids else None,
-                describe(match.changes),
+                describe(changes),
                 shown[opening:closing].decode().strip(),
-                Use(idioms[match.entry], context, len(before), len(before) + len(words)),
+                Use(idioms[entry], context, len(before), len(before) + len(words)),
             )
 
-    def _places(self, matches: list[Match]) -> tuple[np.ndarray, ...]:
+    def _places(self, matches: Matches) -> tuple[np.ndarray, ...]:
         """Each match's place in its document, and its window's, sentence's and own edges."""
-        tokens, layout = self.tokens, self.layout
-        first, last = np.array([match[:2] for match in matches]).T
+        tokens, boundaries = self.tokens, self.boundaries
+        first, last = matches.first.copy(), matches.last
         is_clitic = tokens.lead[first] - np.uint8(ord("A")) < 26
         first -= is_clitic & (tokens.lead[first - 1] > SPACE)  # "n't" brings the word that bears it
         start, end = tokens.start[first], tokens.end[last]
         index = np.searchsorted(self.begins, start, side="right") - 1
         opening = np.searchsorted(tokens.start, self.begins[index] - 1)
-        breaks = np.searchsorted(layout.sentence_breaks, [opening, first])
+        breaks = np.searchsorted(boundaries.sentence_breaks, [opening, first])
         marked = np.array([self.documents[i].sentence_ids is not None for i in index.tolist()])
-        window, sentence = layout.windows(first, last), layout.sentences(first, marked)
+        window, sentence = boundaries.windows(first, last), boundaries.sentences(first, marked)
         return (
             (self.owned[0, index] <= start) & (start < self.owned[1, index]),
             index,
             start - self.begins[index],
-            layout.paragraphs_before(first) - layout.paragraphs_before(opening),
+            boundaries.paragraphs_before(first) - boundaries.paragraphs_before(opening),
             breaks[1] - breaks[0] - 1,
-            layout.has_blanks(window),
+            boundaries.has_blanks(window),
             window.start,
             np.maximum(sentence.start, window.start),
             start,

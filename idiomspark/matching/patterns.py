@@ -1,177 +1,138 @@
-"""Turns the words of a dictionary form into the word orders in which it can occur."""
+"""Turns a dictionary form into the word orders in which it can occur."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 from idiomspark.matching import variation as v
-from idiomspark.matching.forms import Word, is_noun, object_end
+from idiomspark.matching.forms import Form
 from idiomspark.matching.gaps import Gap
 from idiomspark.matching.inflections import forms_of
-from idiomspark.text.english import morphology
+from idiomspark.matching.placement import NO_GAP, gap_before, phrase_gap
+from idiomspark.matching.roles import Word, object_end
+from idiomspark.text.english import grammar, morphology
+from idiomspark.text.english import wordclasses as wc
+from idiomspark.text.english.commonness import rarity
 from idiomspark.text.english.morphology import Forms
 
-_PARTICLES = frozenset("up down out off away back in on over".split())
-_NO_PASSIVE = frozenset(["be", "go", "come", "fall"])
-_DITRANSITIVE = frozenset("give bring lend pay buy teach show".split())
-_RARE_LENGTH = 9  # letters; so long a word seldom meets the others by chance
-_LIGHT_VERBS = frozenset(["have", "do", "get", "make", "take"])
+ANY_WORD: Forms = frozenset()  # stands for every word of an open class
+_ADVERBS = Gap("adverbs")
 
 
-@dataclass(frozen=True)
-class Element:
+class Element(NamedTuple):
     """One word of a pattern, and the gap before it."""
 
-    text: str
+    text: str  # as the dictionary has it; empty for a word swapped in
     forms: Forms
     gap: Gap
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(NamedTuple):
+    form: Form
     elements: tuple[Element, ...]
-    changes: int  # those that this word order makes by itself
-    determiner: str  # the dictionary's determiner before the first word
-    weak: bool  # so few content words that chance meetings are common
-    opening: str  # the class of the first word; V for a verb, L for a light one
-    ends_with_noun: bool  # one that could modify a noun after it
+    first: Word  # of this word order
+    last: Word
+    changes: int = 0  # those that this word order makes by itself
 
 
-def patterns(words: list[Word]) -> Iterator[Pattern]:
-    for wording in _wordings(words):
-        active = _active(wording)
-        yield active
-        if wording[0].verb and len(wording) > 1:
-            yield from _moved_particle(wording, active)
-            yield from _moved_object(wording, active)
-
-
-def _wordings(words: list[Word]) -> Iterator[list[Word]]:
-    """The form itself, and the form without the words that dictionaries add to frame it."""
-    yield words
-    texts = [word.text for word in words]
-    framed = len(words) > 3 and (texts[0] == "be" or texts[0] == texts[2] == "as")
-    negated = len(words) > 2 and texts[0] == "not" and words[1].verb  # "without batting an eye"
-    if framed or negated:
-        yield words[1:]
-    if len(words) > 2 and words[0].verb and texts[1] == "own":
-        yield [words[0], replace(words[2], determiner=words[1].determiner), *words[3:]]
-    for index in range(len(words) - 1):
-        if texts[index] in ("ca", "can") and texts[index + 1] in ("n't", "not"):
-            yield [*words[:index], replace(words[index], text="cannot"), *words[index + 2 :]]
-        if texts[index] == "cannot":
-            split = [replace(words[index], text="can"), Word("not")]
-            yield [*words[:index], *split, *words[index + 1 :]]
-
-
-def _active(words: list[Word]) -> Pattern:
-    first = words[0]
-    weak = sum((w.content or w.verb) + (len(w.text) >= _RARE_LENGTH) for w in words) < 2
+def active(form: Form) -> Pattern:
+    """The words in the dictionary's order."""
+    words = form.words
     elements = [
-        Element(word.text, forms_of(words, index, weak), _gap(words, index, weak))
-        for index, word in enumerate(words)
+        Element(w.text, forms_of(form, i), gap_before(form, i)) for i, w in enumerate(words)
     ]
-    opening = "L" if first.text in _LIGHT_VERBS else "V" if first.verb else first.letter
-    if opening == "V" and (words[1].text == "of" or (words[1].text, first.letter) == ("in", "N")):
-        opening = "N"  # "the tip of the iceberg", "a nail in the coffin"
-    open_ended = words[-1].nominal and words[-1].letter != "S"
-    return Pattern(tuple(elements), 0, first.determiner, weak, opening, open_ended)
+    return Pattern(form, tuple(elements), words[0], words[-1])
 
 
-def _gap(words: list[Word], index: int, weak: bool) -> Gap:
-    if index == 0:
-        return Gap("none")
-    left, word = words[index - 1], words[index]
-    if word.comma:
-        return Gap("comma", "m") if not word.determiner else Gap("after_comma", word.determiner)
-    if word.has_object:
-        if word.determiner or (word.nominal and word.letter in "NS"):
-            return Gap("two_objects", word.determiner)
-        # Without its object, "were caught napping" is enough to go on, but "were had on" is not.
-        return Gap("optional_object" if len(words) > 2 or word.letter in "GJE" else "object")
-    if word.determiner or (word.nominal and _takes_phrase(words, index)):
-        return Gap(_phrase_kind(words, index, weak), word.determiner)
-    if word.verb and index == 1 and left.determiner:
-        return Gap("after_subject")
-    if word.verb and left.letter not in "cz":
-        return Gap("auxiliaries" if not left.verb and left.letter != "n" else "adverbs")
-    if left.verb and word.text != "but":
-        return Gap("after_verb" if len(words) > 2 and word.letter in "rzu" else "adverbs")
-    if weak or len(words) == 2:
-        return Gap("none")
-    if word.nominal and (left.nominal or left.letter in "sqd"):
-        return Gap("modifier")
-    joins = left.letter == "c" or word.letter in "cki" or word.text == "it"
-    return Gap("loose_adverbs" if joins else "adverbs")
+def patterns(form: Form) -> Iterator[Pattern]:
+    """The first is the form's own."""
+    for wording in (form, *_reframed(form)):
+        pattern = active(wording)
+        yield pattern
+        if wording.words[0].verb and len(wording.words) > 1 and not wording.saying:
+            yield from _moved_particle(pattern)
+            yield from _moved_object(pattern)
 
 
-def _takes_phrase(words: list[Word], index: int) -> bool:
-    left = words[index - 1]
-    is_phrasal = index == 2 and left.letter == "u" and words[0].verb  # "let off some steam"
-    has_object = is_phrasal or (left.verb and left.letter != "b")
-    has_noun = is_noun(words, index) or object_end(words, index) > index + 1
-    return left.letter in "rzf" or (has_object and has_noun)
+def _reframed(form: Form) -> Iterator[Form]:
+    """The form without the words that only frame it, and with words split or joined."""
+    words = form.words
+    for shorter in _shortened(words):
+        candidate = Form(shorter, form.usage)
+        if not (candidate.everyday and (candidate.weak or shorter[0] is words[0])):
+            yield candidate
+    for index, word in enumerate(words):
+        if parts := grammar.SPLIT_WORDS.get(word.text):
+            split = [word.respelled(parts[0]), Word(parts[1])]
+            yield Form([*words[:index], *split, *words[index + 1 :]], form.usage)
+        elif index and (joined := grammar.JOINED_WORDS.get((words[index - 1].text, word.text))):
+            whole = words[index - 1].respelled(joined)
+            yield Form([*words[: index - 1], whole, *words[index + 1 :]], form.usage)
 
 
-def _phrase_kind(words: list[Word], index: int, weak: bool) -> str:
-    left, word = words[index - 1], words[index]
-    if word.determiner == "p" and (weak or left.text == "have" or not word.content):
-        return "owner"
-    if weak:
-        if not word.determiner and words[-1].letter == "f":
-            return "compound_preposition"
-        if not word.determiner:
-            return "adjective" if word.letter in "NS" else "none"
-        return "same_article" if word.letter in "NS" else "same_article_closed"
-    if not left.verb:
-        return "determined_phrase" if word.determiner else "noun_phrase"
-    if left.text in _DITRANSITIVE and len(words) == 2:
-        return "two_objects"
-    # An auxiliary before a bare word is an auxiliary: "have go", "did tricks".
-    auxiliary = left.letter in "bx" and (left.text != "have" or word.letter not in "NS")
-    return "determined_object" if word.determiner and auxiliary else "direct_object"
-
-
-def _moved_particle(words: list[Word], active: Pattern) -> Iterator[Pattern]:
-    verb, *rest = active.elements
+def _shortened(words: list[Word]) -> Iterator[list[Word]]:
     if len(words) < 3:
         return
-    if words[1].text in _PARTICLES and object_end(words, 2) == len(words):
-        if words[1].letter != "u" and not words[2].determiner:
-            return
-        particle, noun, *others = rest
-        moved = [replace(noun, gap=Gap("direct_object", words[2].determiner)), *others]
-        elements = (verb, *moved, replace(particle, gap=Gap("adverbs")))
-        yield replace(active, elements=elements, changes=v.PARTICLE, ends_with_noun=False)
-    elif words[-1].text in _PARTICLES and object_end(words, 1) == len(words) - 1:
-        if words[-1].letter != "u" and words[-1].text != "in":
-            return
-        noun, *others, particle = rest
-        moved = [replace(noun, gap=Gap("noun_phrase", words[1].determiner)), *others]
-        elements = (verb, replace(particle, gap=Gap("adverbs")), *moved)
-        yield replace(active, elements=elements, changes=v.PARTICLE, ends_with_noun=True)
+    first, second, third = words[:3]
+    framed = len(words) > 3 and (first.text == "be" or first.text == third.text == "as")
+    if framed or (first.text == "not" and second.verb):  # "without batting an eye"
+        yield words[1:]
+    if first.verb and second.text == "own":
+        owned = second.respelled(third.text)
+        yield [first, owned, *words[3:]]
+    if first.text in grammar.DROPPED_SUBJECTS and second.verb:
+        rest = words[2:] if second.letter in (wc.APOSTROPHE_S, wc.BE) else words[1:]
+        if (
+            len(rest) + any(word.determiner for word in rest) > 2
+            and sum(word.content + rarity(word.text) for word in rest) > 2
+        ):
+            yield rest
 
 
-def _moved_object(words: list[Word], active: Pattern) -> Iterator[Pattern]:
+def _moved_particle(pattern: Pattern) -> Iterator[Pattern]:
+    form, words = pattern.form, pattern.form.words
+    verb, *rest = pattern.elements
+    if len(words) < 3:
+        return
+    if words[1].text in grammar.MOVABLE_PARTICLES and object_end(words, 2) == len(words):
+        if words[1].letter == wc.PARTICLE or (words[2].determiner and not form.everyday):
+            particle, noun, *others = rest
+            noun = noun._replace(gap=phrase_gap(form, 2, "direct_object"))
+            elements = (verb, noun, *others, particle._replace(gap=_ADVERBS))
+            yield Pattern(form, elements, words[0], words[1], v.PARTICLE)
+    elif words[-1].text in grammar.MOVABLE_PARTICLES and object_end(words, 1) == len(words) - 1:
+        is_in = words[-1].text == "in" and not form.everyday
+        if words[-1].letter == wc.PARTICLE or is_in:
+            noun, *others, particle = rest
+            gap = phrase_gap(form, 1, "noun_phrase")._replace(owner_may_follow=False)
+            elements = (verb, particle._replace(gap=_ADVERBS), noun._replace(gap=gap), *others)
+            yield Pattern(form, elements, words[0], words[-2], v.PARTICLE)
+
+
+def _moved_object(pattern: Pattern) -> Iterator[Pattern]:
     """Passives, "the beans were spilled", and fronted objects, "the beans he had spilt"."""
-    start = 2 if words[1].letter == "u" or words[1].text == "in" else 1
+    form, words = pattern.form, pattern.form.words
+    start = 2 if words[1].letter == wc.PARTICLE or words[1].text == "in" else 1
     end = object_end(words, start)
     lemma = words[0].text
-    if end == start or lemma in _NO_PASSIVE or not words[end - 1].content:
+    if end == start or lemma in grammar.VERBS_WITHOUT_PASSIVE or not words[end - 1].content:
         return
-    if words[1].text == "in" and not (end == len(words) and words[2].determiner == "t"):
+    if words[1].text == "in" and not (end == len(words) and words[2].determiner == wc.DEFINITE):
         return
-    if not words[start].determiner and words[end - 1].letter == "J":
+    if not words[start].determiner and words[end - 1].letter == wc.ADJECTIVE:
         return
-    verb, *rest = active.elements
-    noun = [replace(rest[start - 1], gap=Gap("none")), *rest[start : end - 1]]
+    verb, *rest = pattern.elements
+    noun = [rest[start - 1]._replace(gap=NO_GAP), *rest[start : end - 1]]
     after = [*rest[: start - 1], *rest[end - 1 :]]
-    moved = replace(active, determiner=words[start].determiner, opening="N")
-    moved = replace(moved, ends_with_noun=active.ends_with_noun and end < len(words))
-    participles = frozenset(
-        form for text in morphology.spellings(lemma) for form in morphology.verb(text).participle
-    )
-    passive = Element(lemma, participles, Gap("passive"))
-    yield replace(moved, elements=(*noun, passive, *after), changes=v.PASSIVE)
-    if words[0].letter not in "xg":
-        fronted = replace(verb, gap=Gap("relative"))
-        yield replace(moved, elements=(*noun, fronted, *after), changes=v.FRONTED)
+    last = words[-1] if end < len(words) else words[start - 1]
+    passive = Element(lemma, _participles(lemma), Gap("passive"))
+    yield Pattern(form, (*noun, passive, *after), words[start], last, v.PASSIVE)
+    if words[0].letter not in (wc.AUXILIARY, wc.GET) and not form.everyday:
+        fronted = verb._replace(gap=Gap("relative"))
+        yield Pattern(form, (*noun, fronted, *after), words[start], last, v.FRONTED)
+
+
+@cache
+def _participles(lemma: str) -> Forms:
+    spellings = morphology.spellings(lemma)
+    return frozenset().union(*(morphology.verb(text).participle for text in spellings))

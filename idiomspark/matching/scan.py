@@ -1,82 +1,64 @@
 """Finds, with array operations alone, where a pattern's words stand in order within their gaps.
 
-Each pattern is tried only at its word that is rarest in the block at hand. From there the scan
-walks right and then left, always to the nearest token that fits. A gap never holds a form of
-either word beside it, so the result does not depend on where the walk began, and the work is
-linear in the text.
+Take "spill the beans" in "she spilled all the old beans":
+
+1. Each pattern is tried only at its anchor, the word that is rarest in the block. Say "beans".
+2. A cheap test drops the try unless the anchor's neighbours in the pattern may be near.
+3. The walk goes right, where this pattern has nothing, and then left. "old", "the" and "all" are
+   of classes that the gap allows, so it passes them, and "spilled" ends the pattern.
+
+The result is the tokens of "spilled" and "beans". Whether "all the old" is in a possible order is
+for `Gap.judge`. A gap never holds a form of either word beside it, so the result does not depend
+on the anchor, and the work is linear in the text.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from idiomspark.matching.gaps import MAX_GAP
-from idiomspark.matching.patterns import Pattern
+from idiomspark.matching.table import Mask, PatternTable
 from idiomspark.text.normalise import Bytes, Indices
 from idiomspark.text.ragged import ranges, starts_of
 
-GAP_BITS = 3  # a gap's length, 0 to MAX_GAP
-GAPS_PER_COLUMN = 63 // GAP_BITS
 _MAX_TRIES = 1 << 20  # per round, which bounds memory on text made of nothing but idiom words
 _REACH = MAX_GAP + 1
+_RANK_BITS = 8
+_NEVER_RAREST = 1 << 40
 
 
 class Alignments(NamedTuple):
     pattern: Indices
-    first: Indices  # the token of the first word
-    gaps: NDArray[np.int64]  # two columns of GAPS_PER_COLUMN lengths each, the first lowest
+    words: Indices  # the tokens of each alignment's words, end to end
+
+
+class _Steps(NamedTuple):
+    """The words that a walk has found."""
+
+    tries: Indices
+    element: Indices
+    token: Indices
 
 
 class Scanner:
-    """`forms` numbers every word of the patterns from 1; 0 stands for any other token."""
-
-    def __init__(self, patterns: Sequence[Pattern], forms: dict[str, int]) -> None:
-        elements = [element for pattern in patterns for element in pattern.elements]
-        sets = {s: i for i, s in enumerate(dict.fromkeys(e.forms for e in elements))}
-        sizes = np.array([len(pattern.elements) for pattern in patterns])
-        self._form_count = len(forms) + 1
-        self._starts = starts_of(sizes)
-        self._pattern = np.repeat(np.arange(len(patterns)), sizes)
-        self._rank = np.arange(len(elements)) - self._starts[self._pattern]
-        self._is_last = self._rank == sizes[self._pattern] - 1
-        self._set = np.array([sets[element.forms] for element in elements])
-
-        gaps = {gap: i for i, gap in enumerate(dict.fromkeys(e.gap for e in elements))}
-        self._gap = np.array([gaps[element.gap] for element in elements])
-        self._most = np.array([gap.most for gap in gaps])[self._gap]
-        self._allows = np.zeros((len(gaps), 128), bool)
-        for gap, index in gaps.items():
-            self._allows[index, [ord(letter) for letter in gap.classes]] = True
-
-        self._members = np.array([forms[form] for members in sets for form in members])
-        self._set_sizes = np.array([len(members) for members in sets])
-        self._set_starts = starts_of(self._set_sizes)
-        owners = np.repeat(np.arange(len(sets)), self._set_sizes)
-        self._accepted = np.zeros((len(sets), self._form_count // 8 + 1), np.uint8)
-        bits = (1 << (self._members & 7)).astype(np.uint8)
-        np.bitwise_or.at(self._accepted, (owners, self._members >> 3), bits)
-
-        # A cheap first test: each word has one bit of 64, and a pattern is tried only where the
-        # bits of the words before and after its rarest one are present nearby.
-        set_bits = np.uint64(1) << (np.arange(len(sets)) % 64).astype(np.uint64)
-        self._signature = np.zeros(self._form_count, np.uint64)
-        np.bitwise_or.at(self._signature, self._members, set_bits[owners])
-        own = set_bits[self._set]
-        self._needs_after = np.where(self._is_last, np.uint64(0), np.roll(own, -1))
-        self._needs_before = np.where(self._rank == 0, np.uint64(0), np.roll(own, 1))
+    def __init__(self, table: PatternTable) -> None:
+        self._table = table
+        # For the cheap test, each term has one bit of 64, and a form has those of its terms.
+        bits = np.uint64(1) << (np.arange(len(table.term_sizes)) % 64).astype(np.uint64)
+        bits[table.is_wildcard] = 0
+        self._signature = np.zeros(len(table.forms), np.uint64)
+        np.bitwise_or.at(self._signature, table.members, bits[table.owners])
+        own = bits[table.term]
+        self._needs_after = np.where(table.is_last, np.uint64(0), np.roll(own, -1))
+        self._needs_before = np.where(table.rank == 0, np.uint64(0), np.roll(own, 1))
 
     def scan(self, forms: Indices, classes: Bytes) -> Alignments:
-        """The first and last token must be barriers."""
+        """Each token's number in the table's `forms`, and its class. Both ends are barriers."""
         anchors, counts = self._anchors(forms)
         starts = starts_of(counts)
         tokens = np.flatnonzero((counts > 0).take(forms))
-        nearby = self._signature.take(forms)
-        nearby = np.concatenate([np.zeros(_REACH, np.uint64), nearby, np.zeros(_REACH, np.uint64)])
-        for span in (1, 2, 4):
-            nearby = nearby[:-span] | nearby[span:]
-
+        nearby = self._nearby(forms)
         tries = counts.take(forms[tokens])
         rounds = np.searchsorted(np.cumsum(tries), np.arange(_MAX_TRIES, tries.sum(), _MAX_TRIES))
         found = []
@@ -89,49 +71,68 @@ class Scanner:
             found.append(self._align(element[kept], at[kept], forms, classes))
         return Alignments(*map(np.concatenate, zip(*found, strict=True)))
 
+    def _nearby(self, forms: Indices) -> NDArray[np.uint64]:
+        """Item i has the bits of the `_REACH` tokens before token i."""
+        padding = np.zeros(_REACH, np.uint64)
+        nearby = np.concatenate([padding, self._signature.take(forms), padding])
+        for span in (1, 2, 4):
+            nearby = nearby[:-span] | nearby[span:]
+        return nearby
+
     def _anchors(self, forms: Indices) -> tuple[Indices, Indices]:
         """The elements to try at each form, grouped by form, and how many each form has."""
-        frequency = np.bincount(forms, minlength=self._form_count)
-        rarity = np.add.reduceat(frequency[self._members], self._set_starts)[self._set]
-        rarest = np.minimum.reduceat(rarity << 8 | self._rank, self._starts)
-        elements = (self._starts + (rarest & 255))[rarest >> 8 > 0]
-        sizes = self._set_sizes[self._set[elements]]
-        members = self._members[ranges(self._set_starts[self._set[elements]], sizes)]
-        anchors = np.repeat(elements, sizes)[np.argsort(members)]
-        return anchors, np.bincount(members, minlength=self._form_count)
+        table = self._table
+        frequency = np.bincount(forms, minlength=len(table.forms))
+        uses = np.bincount(table.owners, frequency[table.members], len(table.term_sizes))
+        uses = np.where(table.is_wildcard, _NEVER_RAREST, uses.astype(np.intp))
+        rarest = np.minimum.reduceat(uses[table.term] << _RANK_BITS | table.rank, table.starts)
+        elements = (table.starts + rarest % (1 << _RANK_BITS))[rarest >> _RANK_BITS > 0]
+        terms = table.term[elements]
+        members = table.members[ranges(table.term_starts[terms], table.term_sizes[terms])]
+        anchors = np.repeat(elements, table.term_sizes[terms])[np.argsort(members)]
+        return anchors, np.bincount(members, minlength=len(table.forms))
 
     def _align(self, element: Indices, at: Indices, forms: Indices, classes: Bytes) -> Alignments:
-        whole, _, after = self._walk(element, at, +1, forms, classes)
-        element, at = element[whole], at[whole]
-        whole, first, before = self._walk(element, at, -1, forms, classes)
-        return Alignments(self._pattern[element[whole]], first, before | after[whole])
+        table = self._table
+        tries = np.arange(len(at))
+        anchors = _Steps(tries, element, at)
+        whole, rightward = self._walk(anchors, +1, forms, classes)
+        tries = tries[whole]
+        whole, leftward = self._walk(_Steps(tries, element[tries], at[tries]), -1, forms, classes)
+        tries = tries[whole]
+        pattern = table.pattern[element[tries]]
+        places = np.full(len(at), -1)
+        places[tries] = starts_of(table.sizes[pattern])
+        words = np.empty(table.sizes[pattern].sum(), np.intp)
+        for steps in (anchors, *rightward, *leftward):
+            kept = np.flatnonzero(places[steps.tries] >= 0)
+            words[places[steps.tries[kept]] + table.rank[steps.element[kept]]] = steps.token[kept]
+        return Alignments(pattern, words)
 
     def _walk(
-        self, element: Indices, at: Indices, step: int, forms: Indices, classes: Bytes
-    ) -> tuple[Indices, Indices, NDArray[np.int64]]:
-        """Which tries reach their pattern's end, on which token, and over which gaps."""
-        is_end = self._is_last if step > 0 else self._rank == 0
-        element, at = element.copy(), at.copy()
-        gaps = np.zeros((len(at), 2), np.int64)
-        length = np.zeros(len(at), np.intp)
-        live = np.flatnonzero(~is_end[element])
+        self, anchors: _Steps, step: int, forms: Indices, classes: Bytes
+    ) -> tuple[Mask, list[_Steps]]:
+        """Which tries reach their pattern's end in this direction, and the words on the way."""
+        table = self._table
+        is_end = table.is_last if step > 0 else table.rank == 0
+        whole = is_end[anchors.element]
+        live = np.flatnonzero(~whole)
+        element, token = anchors.element[live], anchors.token[live]
+        passed = np.zeros(len(live), np.intp)
+        found = []
         while len(live):
-            here, token = element[live], at[live] + step
-            form = forms[token]
-            owner = here + (step > 0)  # a gap belongs to the word after it
-            fits = self._accepts(here + step, form)
-            passes = self._allows[self._gap[owner], classes[token]]
-            passes &= (length[live] < self._most[owner]) & ~self._accepts(here, form)
-            at[live] = token
-            length[live] += 1
-            moved = live[fits]
-            column, place = np.divmod(self._rank[owner[fits]] - 1, GAPS_PER_COLUMN)
-            gaps[moved, column] |= (length[moved] - 1) << place * GAP_BITS
-            element[moved] += step
-            length[moved] = 0
-            live = live[np.where(fits, ~is_end[here + step], passes)]
-        whole = np.flatnonzero(is_end[element])
-        return whole, at[whole], gaps[whole]
-
-    def _accepts(self, element: Indices, form: Indices) -> NDArray[np.bool_]:
-        return self._accepted[self._set[element], form >> 3] >> (form & 7) & 1 > 0
+            token = token + step
+            form, letter = forms.take(token), classes.take(token)
+            fits = table.accepts(element + step, form, letter)
+            gap = table.gap.take(element + (step > 0))  # a gap belongs to the word after it
+            goes_on = ~fits & table.allows[gap, letter] & (passed < table.longest.take(gap))
+            some = np.flatnonzero(goes_on)
+            goes_on[some] = ~table.accepts(element[some], form[some], letter[some])
+            element = element + step * fits
+            passed = np.where(fits, 0, passed + 1)
+            found.append(_Steps(anchors.tries[live[fits]], element[fits], token[fits]))
+            ended = fits & is_end.take(element)
+            whole[live[ended]] = True
+            some = np.flatnonzero(goes_on | (fits & ~ended))
+            live, element, token, passed = live[some], element[some], token[some], passed[some]
+        return whole, found

@@ -18,6 +18,7 @@ NAMES = (
     "hyphenated",
     "punctuation",
     "case",
+    "swapped",
 )
 (
     INFLECTED,
@@ -35,7 +36,11 @@ NAMES = (
     HYPHENATED,
     PUNCTUATION,
     CASE,
+    SWAPPED,
 ) = (1 << bit for bit in range(len(NAMES)))
+
+# Not yet a change: "the" stands where an owner should, so "of" and the owner must follow.
+OWNER_FOLLOWS = 1 << len(NAMES)
 
 # Changes after which the words may well be a chance meeting.
 LOOSE = DETERMINER | MODIFIED | PASSIVE | FRONTED | PARTICLE

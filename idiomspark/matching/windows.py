@@ -22,7 +22,7 @@ class Spans(NamedTuple):
     end: Indices
 
 
-class Layout:
+class Boundaries:
     """The documents, paragraphs and sentences of a block, as sorted token numbers."""
 
     def __init__(self, tokens: Tokens) -> None:
