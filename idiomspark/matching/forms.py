@@ -17,7 +17,7 @@ _JOINING_MARKS = frozenset("-'\"")
 _NEVER_OWNED = wc.ARTICLES + wc.PREPOSITIONS + wc.PARTICLE
 _LONG_WORD = 9  # letters; so long a word seldom meets the others by chance
 # By an entry's `literal` rating: the most that two words' rarities add up to in an everyday phrase.
-_EVERYDAY_RARITY = {"never": 1, "rare": 1, "sometimes": 2, "often": 2, "mostly": 3}
+_EVERYDAY_RARITY = {"never": 1, "rare": 1, "sometimes": 2, "often": 2, "mostly": 2}
 _TELLING = 5  # words and their rarities, added up
 
 

@@ -66,7 +66,7 @@ _RULES = {
     "auxiliaries": _Rule(_AUXILIARIES, 6),
     "after_subject": _Rule(f"{_AUXILIARIES}|z[xb]{{0,2}}", 6),  # "wait for the dust to settle"
     "passive": _Rule(
-        f"{_OF_PHRASE}?(?:m?w|T)?[xnRsb]{{0,3}}(?:[VEG]?z[xR]?)?[bgs]"
+        f"{_OF_PHRASE}?(?:m?w|T)?[xnRsb]{{0,3}}(?:[VEG]?z[xR]?|[VE](?=[bg]))?[bgs]"
         f"(?:[nRAq]{{0,2}}|{_PAIRED_ADVERBS})",
         7,
     ),
@@ -75,7 +75,7 @@ _RULES = {
 # What a gap may open with besides, by the word before it.
 OPENINGS = {
     "to": "z",  # "jump on to the bandwagon"
-    "of": "f",  # "off of the hook"
+    "of": "f",  # "off of the hook", "all of your eggs"
     "got": "[nR]{0,2}g|n",  # "have you got a clue", "haven't the heart"
     "particle": "u",  # "rise up through the ranks"
     "preposition": "r",  # "tug on the strings"
@@ -85,6 +85,7 @@ NOUN_PHRASES = frozenset(
     "noun_phrase determined_phrase direct_object determined_object two_objects owner "
     "any_article".split()
 )
+_DIALECT_OWNERS = ("determined_phrase", "direct_object")
 _PARTS = re.compile(
     f"(?P<before>{_PHRASE}(?=[atdTphq])|[Ru]+(?=[atdTphq])|)"
     f"(?P<determiner>{_DETERMINERS}?)(?P<modifiers>.*)"
@@ -97,7 +98,7 @@ _KEPT_DETERMINERS = {
     "": re.compile("(?:R?q{1,2}|aA[fq])?"),
 }
 _STUTTER = re.compile(f"([{wc.ARTICLES}{wc.POSSESSIVE}])\\1+")  # "do the the honours"
-_COUNTS_THE_NOUN = re.compile(f"{COUNTING}(?!f?[atp])")
+_COUNTS_THE_NOUN = re.compile(f"{COUNTING}(?!f?[atp]|s)")
 _PLAIN_MODIFIERS = re.compile("(?:R?[JAEG](?:[mc]?[JA])?)?R?")
 _ALWAYS_ALLOWED = wc.FILLER + wc.HYPHEN + EXPLETIVE
 
@@ -119,6 +120,8 @@ class Gap(NamedTuple):
     def classes(self) -> set[str]:
         regexes = _RULES[self.kind].regex + OPENINGS.get(self.opening, "")
         letters = set(filter(str.isalpha, regexes + _ALWAYS_ALLOWED))
+        if self.expected == wc.POSSESSIVE:
+            letters.add(wc.OBJECT)
         return letters | {COUNTING} if wc.QUANTIFIER in letters else letters
 
     def judge(self, classes: str) -> int | None:
@@ -137,6 +140,8 @@ class Gap(NamedTuple):
         plain = _STUTTER.sub(r"\1", words.replace(wc.FILLER, ""))
         if plain.strip(wc.HYPHEN) in ("", wc.INDEFINITE, wc.DEFINITE, wc.POSSESSIVE):
             plain = plain.strip(wc.HYPHEN)
+        if plain == wc.OBJECT and self.expected == wc.POSSESSIVE and self.kind in _DIALECT_OWNERS:
+            return None if self.plain_modifiers else v.POSSESSIVE  # "it gets on me nerves"
         if not _regex(_RULES[self.kind].regex).fullmatch(plain):
             return None
         if self.kind.startswith("same_article") and plain[0] != self.expected:
@@ -170,6 +175,8 @@ class Gap(NamedTuple):
         is_bare = not (determiner or self.expected)  # "make legal history"
         if self.plain_modifiers and not (is_bare or _PLAIN_MODIFIERS.fullmatch(modifiers)):
             return None
+        if self.expected and not determiner and modifiers.endswith(wc.NOUN):
+            return None  # a string of nouns: "fuel station fire"
         changes = v.MODIFIED if modifiers else 0
         if parts["before"]:
             changes |= v.OBJECT if self.kind == "two_objects" else v.MODIFIED

@@ -53,12 +53,14 @@ def _function_word_forms(form: Form, index: int) -> Forms | None:
     text = words[index].text
     if text == "you" and index:
         return _ANY_PERSON
+    if text in grammar.RELATIVES and index and words[index - 1].nominal:
+        return grammar.RELATIVES
     if text in ("you", "i") and form.telling:
         return grammar.SUBJECTS
     if index == 0 and words[0].letter == wc.PARTICLE and object_end(words, 1) == len(words) > 1:
         # "upped the ante", "backed the wrong horse"
         return None if form.usage.never_a_verb else inflect(text, verb_forms)
-    if index == 0 and text == "have" and len(words) > 2:
+    if text == "have" and words[index].verb and len(words) > 2 and index + 1 < len(words):
         return inflect(text, verb_forms, _with_got)
     return None
 

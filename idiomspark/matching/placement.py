@@ -34,7 +34,7 @@ def phrase_gap(form: Form, index: int, kind: str, opening: str = "") -> Gap:
     # "Push the button" is too far from "push someone's buttons", which is often literal as it is.
     usage = form.usage
     is_risky = usage.literal is not None and not (usage.seldom_literal and rarity(words[0].text))
-    needs_owner = form.everyday or (len(words) == 2 and is_risky)
+    needs_owner = form.everyday or (is_risky and not (form.telling and len(words) > 2))
     is_own = word.owned_by_subject and words[0].verb and words[index - 1].letter != wc.TO
     owner_may_follow = (
         not is_own and usage.literal != "mostly" and object_end(words, index) == len(words)
@@ -87,7 +87,7 @@ def _opening(form: Form, index: int, kind: str) -> str:
         return "got"
     if form.weak or form.everyday:
         return ""
-    if left.text in ("on", "off") and kind in NOUN_PHRASES:
+    if left.text in ("on", "off", "all") and kind in NOUN_PHRASES:
         return "to" if left.text == "on" else "of"
     if form.telling and left.verb and word.letter == wc.PREPOSITION and kind == "after_verb":
         return "particle"

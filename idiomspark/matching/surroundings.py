@@ -128,7 +128,7 @@ def _lacks_its_determiner(around: Surroundings) -> Mask:
     is_owned |= around.before(wc.FILLER) & around.before(wc.PLURAL, 2)  # "the workers' hands"
     moved = around.changed(v.PASSIVE | v.FRONTED)
     needs_owner = (traits.determiner == ord(wc.POSSESSIVE)) & (~moved | traits.everyday)
-    needs_any = (traits.determiner != 0) & traits.weak
+    needs_any = (traits.determiner != 0) & (traits.weak | traits.hyphenated)
     needs_the = (traits.determiner == ord(wc.DEFINITE)) & (
         traits.everyday | around.changed(v.SWAPPED)
     )

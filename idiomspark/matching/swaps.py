@@ -70,7 +70,9 @@ def _with(pattern: Pattern, index: int, forms: Forms) -> Pattern:
     elements = [Element(e.text, e.forms, _tightened(e.gap)) for e in pattern.elements]
     elements[index] = Element("", forms, elements[index].gap)
     if forms and index == 0 and words[0].verb:
-        elements[1] = elements[1]._replace(gap=elements[1].gap._replace(opening="preposition"))
+        gap = elements[1].gap  # the new verb may want a preposition and an article of its own
+        gap = gap._replace(opening="preposition", keeps_determiner=bool(gap.expected))
+        elements[1] = elements[1]._replace(gap=gap)
     return pattern._replace(elements=tuple(elements), changes=v.SWAPPED)
 
 

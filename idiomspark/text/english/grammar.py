@@ -32,6 +32,7 @@ DEGREE_ADVERBS = _words("even straight far nowhere")
 SUBJECTS = _words("i you he she we they one it")
 OBJECTS = _words("me you him her us them ya")
 OBJECTS_OR_SUBJECTS = _words("it you this that")
+RELATIVES = _words("that which")
 DROPPED_SUBJECTS = _words("i you it that there")  # "(I) beg your pardon"
 _REFLEXIVES = _words(
     "myself yourself himself herself itself ourselves yourselves themselves oneself"
