@@ -22,6 +22,8 @@ _LEAF = re.compile(rb"\((?:[A-Z$.,:`'#-][^\s()]*|\d) [^\s()]+\)")
 _ANGLE_TAG = re.compile(rb"</?[A-Za-z$#@{\[,.&][^<>\n]{0,200}>")
 _CHAT_LINE = re.compile(rb"[\[\]\d:. -]*<[^\s<>]+> [^<]*$")  # "[12:00] <ann> hello"
 _HTML_TAG = re.compile(rb"</?(?:[abipu]|br|em|strong|span|div|li|h\d)\b")
+_NUMBER_OR_TAG = re.compile(rb"[\dA-Z_$.-]+$")
+_FEWEST_SPACED_ROWS = 20
 _SAMPLE_BYTES = 4096
 
 
@@ -77,4 +79,9 @@ def _columnar(head: Head) -> str | None:
         has_prose = any(cell.count(b" ") > 1 for row in rows for cell in row)
         if count > 0.8 * len(rows) and width > (3 if has_prose else 1):
             return f"a table of {width} columns (with a header row, see --text-field)"
+    rows = [line.split() for line in lines]
+    if len(rows) >= _FEWEST_SPACED_ROWS and len(set(map(len, rows))) == 1 and len(rows[0]) > 1:
+        columns = zip(*rows, strict=True)
+        if any(mostly(_NUMBER_OR_TAG.match, cells, 0.9) for cells in columns):
+            return f"a table of {len(rows[0])} columns parted by spaces"
     return None

@@ -6,11 +6,12 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+from idiomspark.corpus.duplicates import better_forms, fingerprints_of, tagged_copies
 from idiomspark.corpus.formats import FORMATS
 from idiomspark.corpus.formats.text import Tally, tally_part
 from idiomspark.corpus.listing import InputFile, fingerprint_of, list_inputs
 from idiomspark.corpus.options import ReadOptions
-from idiomspark.corpus.reading import open_parts
+from idiomspark.corpus.reading import open_parts, read_split
 from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Split
 from idiomspark.corpus.survey import LASTING_ERRORS, Found, survey
 from idiomspark.corpus.tables.lookup import Tables
@@ -68,6 +69,7 @@ def plan_files(
         splits = list(_splits(found, split_bytes))
         _count_paragraphs(splits, options, parallel_map)
         tables = _load_tables(table_splits, splits, options, rejects)
+        _find_duplicates(splits, tables, options, parallel_map)
     except OSError as error:
         raise IdiomsparkError(f"The input cannot be read: {error}. Check the storage.") from error
     companions = [split.path for split in table_splits]
@@ -87,24 +89,17 @@ def _survey_is_heavy(files: list[InputFile]) -> bool:
 def _sort_out(
     files: list[InputFile], surveys: list[list[Found | Reject]], rejects: list[Reject]
 ) -> tuple[list[tuple[InputFile, Found]], list[Split]]:
-    """Texts and tables apart, without the tagged copies of BNC2014 conversations."""
-    untagged = {
-        item.part.shape.text_id: item.part.source
-        for items in surveys
-        for item in items
-        if isinstance(item, Found) and item.part.shape
-        if item.part.shape.variant == "untagged"
-    }
+    """Texts and tables apart."""
+    copies = tagged_copies(i.part for items in surveys for i in items if isinstance(i, Found))
     texts, tables = [], []
     for file, items in zip(files, surveys, strict=True):
         for item in items:
             if isinstance(item, Reject):
                 rejects.append(item)
-            elif (shape := item.part.shape) and shape.format not in FORMATS:
+            elif item.part.shape and item.part.shape.format not in FORMATS:
                 tables.append(Split(file.path, file.size, file.mtime, (item.part,), item.weight))
-            elif shape and shape.variant == "tagged" and shape.text_id in untagged:
-                reason = f"duplicate: the same conversation is read from {untagged[shape.text_id]}"
-                rejects.append(Reject(item.part.source, None, reason))
+            elif item.part.source in copies:
+                rejects.append(Reject(item.part.source, None, copies[item.part.source]))
             else:
                 texts.append((file, item))
     return texts, tables
@@ -164,6 +159,20 @@ def _paragraphs_in(split: Split, options: ReadOptions) -> Tally:
     except LASTING_ERRORS:
         pass  # the task that reads the split reports it
     return Tally()
+
+
+def _find_duplicates(
+    splits: list[Split], tables: Tables, options: ReadOptions, mapper: ParallelMap | None
+) -> None:
+    """Where a corpus comes in several forms, list the texts of those that are preferred."""
+    for form, chosen in better_forms(splits).items():
+        heavy = sum(split.weight for split in chosen) > _HEAVY_BYTES // 2
+        read = partial(_fingerprints_in, form=form, options=options)
+        tables.add_texts(form, _map(read, chosen, mapper if heavy else None))
+
+
+def _fingerprints_in(split: Split, form: str, options: ReadOptions) -> list[int]:
+    return fingerprints_of(read_split(split, Tables(), options), form)
 
 
 def _load_tables(

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from idiomspark.corpus import summary
 from idiomspark.corpus.detection import detect
+from idiomspark.corpus.duplicates import without_duplicates
 from idiomspark.corpus.formats import FORMATS, format_named
 from idiomspark.corpus.options import ReadOptions
 from idiomspark.corpus.reader import Items, Reading
@@ -14,6 +16,8 @@ from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.records import Document, Reject
 from idiomspark.storage.archives import Step, enter
 from idiomspark.storage.streams import Stream, as_text, open_file
+
+_FIRST_ITEMS = 1000  # a file that starts with more rejects than this is not counted as read
 
 
 def read_split(
@@ -66,7 +70,8 @@ def _read_part(
         yield Reject(part.source, None, "malformed: a table that does not start with its rows")
     else:
         reading = Reading(part, shape, options, tables, counts)
-        yield from format_named(shape.format).read(stream, reading)
+        items = format_named(shape.format).read(stream, reading)
+        yield from without_duplicates(items, tables) if tables.texts else items
         if part.end is None and stream.damage:
             yield Reject(part.source, None, stream.damage)
 
@@ -88,7 +93,7 @@ def _accounted(
         yield item
     if name is None and part.end is not None and part.shape:  # later parts may have the text
         for whole, stream in open_parts(split._replace(parts=(part._replace(end=None),)), options):
-            for item in _read_part(stream, whole, tables, options, Counter()):
+            for item in islice(_read_part(stream, whole, tables, options, Counter()), _FIRST_ITEMS):
                 is_empty = False
                 if isinstance(item, Document):
                     name = item.format

@@ -6,13 +6,17 @@ one for the start of a cell, and swallows the rows that follow without a word.
 
 import csv
 from collections.abc import Generator, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from idiomspark.storage import limits
+from idiomspark.storage.decoding import to_utf8
 from idiomspark.storage.streams import Stream, with_line_feeds
 
 _DELIMITERS = ",\t;|"
 _TAB = "\t"
+_QUOTE, _LINE_END = b'"\n'
+_CHECKED_BYTES = 32
 _SMALLEST_BLOCK = 1 << 12
 _BLANK = b' \t\r\n,;|"\x1a\0'
 
@@ -22,6 +26,7 @@ class Record(NamedTuple):
     line: int  # from 1, where reading began
     cells: Sequence[bytes]  # a row may stop short of the header's width
     fault: str | None = None  # a reject reason
+    is_utf8: bool = False  # if so, its cells need no conversion
 
 
 def header_readings(line: str) -> Iterator[tuple[str, list[str]]]:
@@ -60,32 +65,44 @@ class _Block:
     def __init__(self, data: bytes, delimiter: str, width: int, offset: int, line: int) -> None:
         self.data = with_line_feeds(data if data.endswith(b"\n") or not data else data + b"\n")
         self.delimiter, self.width, self.offset, self.line = delimiter, width, offset, line
+        self.is_utf8 = to_utf8(data) == data
 
     def records(self, at_end: bool, is_longest: bool) -> Generator[Record, None, int]:
         """Returns the bytes used: up to a row that may go on, or past a stray quote's line."""
-        data, start, line = self.data, 0, self.line
-        for row in self._parsed() if data else ():
-            breaks = row.count("\n") if isinstance(row, str) else b"".join(row).count(b"\n")
-            end = first_end = data.find(b"\n", start) + 1
-            for _ in range(breaks):
-                end = data.find(b"\n", end) + 1 or end
-            if end == len(data) and not (at_end or (is_longest and start == 0)):
-                return start
-            raw = data[start:end]
-            cells = self._checked(row, raw)
-            if cells is None:
-                yield self._stray_quote(data[start:first_end], start, line, first_end == len(data))
-                if end > first_end:
-                    return first_end
-            elif len(cells) > self.width and b"".join(cells[self.width :]).strip(_BLANK):
+        data, lines = self.data, self.data.splitlines(keepends=True)
+        starts = [0, *accumulate(map(len, lines))]
+        rows = self._parsed() if data else []
+        may_stray = _QUOTE in data and (
+            self.delimiter == _TAB or f'{self.delimiter} "'.encode() in data
+        )
+        is_simple = len(rows) == len(lines) and not may_stray  # a row to a line, as Arrow has it
+        number = 0
+        for row in rows:
+            start, raw, line = starts[number], lines[number], self.line + number
+            cells: Sequence[bytes] | None = None
+            if is_simple and not isinstance(row, str) and number < len(lines) - 1:
+                cells, number = row, number + 1
+            else:
+                breaks = row.count("\n") if isinstance(row, str) else b"".join(row).count(b"\n")
+                first_line, number = raw, min(number + breaks + 1, len(lines))
+                if number == len(lines) and not (at_end or (is_longest and start == 0)):
+                    return start
+                raw = data[start : starts[number]]
+                if (cells := self._checked(row, raw)) is None:
+                    yield self._stray_quote(
+                        first_line, start, line, line == self.line + len(lines) - 1
+                    )
+                    if len(raw) > len(first_line):
+                        return start + len(first_line)
+                    continue
+            if len(cells) > self.width and b"".join(cells[self.width :]).strip(_BLANK):
                 fault = f"malformed: more cells than the header's {self.width}"
                 yield Record(self.offset + start, line, (), fault)
             elif raw[0] not in _BLANK or raw.strip(_BLANK):
-                yield Record(self.offset + start, line, cells)
-            start, line = end, line + breaks + 1
-        return start
+                yield Record(self.offset + start, line, cells, None, self.is_utf8)
+        return starts[number]
 
-    def _parsed(self) -> Iterator[Sequence[bytes] | str]:
+    def _parsed(self) -> list[Sequence[bytes] | str]:
         """Each row's cells; or its text, if Arrow leaves it out for having another width."""
         import pyarrow as pa
         import pyarrow.csv as arrow_csv
@@ -96,24 +113,25 @@ class _Block:
             uneven[row.number] = row.text
             return "skip"
 
+        # Arrow takes only UTF-8. Latin-1 carries any other bytes there and back.
+        data = self.data if self.is_utf8 else self.data.decode("latin-1").encode()
         names = list(map(str, range(self.width)))
-        # Latin-1 carries any bytes there and back; the caller decodes each cell.
         table = arrow_csv.read_csv(
-            pa.BufferReader(self.data.decode("latin-1").encode()),
-            arrow_csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=2 * len(self.data) + 1
-            ),
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             arrow_csv.ParseOptions(
                 delimiter=self.delimiter,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.binary())),
         )
-        rows = zip(*([c.encode("latin-1") for c in col.to_pylist()] for col in table), strict=True)
-        for number in range(1, len(table) + len(uneven) + 1):
-            yield uneven[number] if number in uneven else next(rows)
+        columns = [column.to_pylist() for column in table.columns]
+        if not self.is_utf8:
+            columns = [[cell.decode().encode("latin-1") for cell in cells] for cells in columns]
+        even = zip(*columns, strict=True)
+        return [uneven.get(n) or next(even) for n in range(1, len(table) + len(uneven) + 1)]
 
     def _checked(self, row: Sequence[bytes] | str, raw: bytes) -> Sequence[bytes] | None:
         """The row's cells, or None if it has a stray quote."""
@@ -122,10 +140,11 @@ class _Block:
             widths = {line.count(b"\t") + 1 for line in raw.splitlines() if line}
             if widths == {self.width}:
                 return None  # each line is a whole row, so two stray quotes have paired up
-        if b'"' in raw and not isinstance(row, str):
-            if not is_tsv and any(cell.startswith(b' "') for cell in row):
+        for cell in () if isinstance(row, str) or _QUOTE not in raw else row:
+            if not is_tsv and cell[:2] == b' "':
                 row = raw.decode("latin-1")
-            elif not all(_stands_in(raw, cell) for cell in row if is_tsv or b"\n" in cell):
+                break
+            if (is_tsv or _LINE_END in cell) and not _stands_in(raw, cell):
                 return None
         if isinstance(row, str) and self.width == 1:
             return [raw.rstrip(b"\r\n")] if raw.count(b"\n") == 1 else None
@@ -143,8 +162,9 @@ class _Block:
 
 
 def _stands_in(raw: bytes, cell: bytes) -> bool:
-    """Whether the row has the cell properly quoted, or as it is."""
-    return b'"%b"' % cell.replace(b'"', b'""') in raw or (b"\n" not in cell and cell in raw)
+    """Whether the row has the cell with a quote at its very end, or as it is."""
+    quoted_end = cell[-_CHECKED_BYTES:].replace(b'"', b'""') + b'"'
+    return raw.rfind(quoted_end) >= 0 or (_LINE_END not in cell and cell in raw)
 
 
 def _lone_row(text: str, delimiter: str, strict: bool) -> list[str] | None:

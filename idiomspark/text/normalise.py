@@ -5,6 +5,7 @@ and each punctuation mark is one code below it. Letters are lower case, which fr
 capitals to mark clitics: "didn't", "did n't" and "didn’t" all become `did` and `T`.
 """
 
+import re
 import unicodedata
 from functools import cache
 
@@ -41,6 +42,12 @@ MARKS = {
 }
 CLITICS = {"'s": "S", "'d": "D", "'m": "M", "'re": "Re", "'ve": "Ve", "'ll": "Ll", "n't": "T"}
 _TITLES = (b"mr", b"mrs", b"ms", b"dr", b"prof", b"st", b"vs")
+_ADDRESS = re.compile(
+    rb"(?<![\w.-])(?:[a-z]{2,5}://|www\.|(?:[a-z\d-]++\.)+(?:com|org|net|edu|gov|io|co|uk|ly|be)/)"
+    rb"[!#-;=?-\[\]-~]*[\w/]",
+    re.IGNORECASE,
+)
+_LONGEST_HOST = 80
 _CODES = {mark: code for code, marks in MARKS.items() for mark in marks}
 
 
@@ -68,6 +75,7 @@ def normalise(data: bytes) -> tuple[Bytes, Indices]:
     text = np.frombuffer(bytearray(padded).translate(_TABLE), np.uint8)
     if not data.isascii():
         _rewrite_non_ascii(text)
+    _keep_addresses_whole(text, padded)
     marks = np.flatnonzero(text <= APOSTROPHE)
     codes = text[marks]
     joins = [
@@ -97,6 +105,23 @@ def _rewrite_non_ascii(text: Bytes) -> None:
     for offset in range(3):
         text[leads[size > offset] + offset] = SPACE
     text[leads + size - 1] = codes
+
+
+def _keep_addresses_whole(text: Bytes, padded: bytes) -> None:
+    """A web address is one word, so that the "break-the-ice" in it is no idiom."""
+    raw = np.frombuffer(padded, np.uint8)
+    signs = np.flatnonzero(raw - np.uint8(ord(".")) < 2)  # stops and slashes
+    is_slash = raw[signs] == ord("/")
+    after_www = (text[signs - 1] == ord("w")) & (text[signs - 2] == ord("w"))
+    done = 0
+    for sign in signs[(is_slash | after_www) & (raw[signs - 1] > SPACE)].tolist():
+        if sign >= done:
+            floor = max(sign - _LONGEST_HOST, done)
+            start = max(padded.rfind(b" ", floor, sign), floor)
+            if near := _ADDRESS.search(padded, start, sign + 3):
+                whole = _ADDRESS.match(padded, near.start()) or near
+                done = whole.end()
+                text[whole.start() : done] = np.frombuffer(whole[0].lower(), np.uint8)
 
 
 def _before(raw: Bytes, marks: Indices) -> Indices:

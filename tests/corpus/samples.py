@@ -167,3 +167,45 @@ def tarred(members):
 
 def zstd(data):
     return pa.compress(data, "zstd", asbytes=True)
+
+
+def arrow(columns, writer=pa.ipc.new_stream):
+    out, table = io.BytesIO(), pa.table(columns)
+    with writer(out, table.schema) as file:
+        file.write_table(table, max_chunksize=20)
+    return out.getvalue()
+
+
+def wet(text, url, kind="conversion"):
+    header = f"WARC/1.0\nWARC-Type: {kind}\nWARC-Target-URI: {url}\nWARC-Date: 2021-03-04T05:06:07Z"
+    header += f"\nContent-Length: {len(text.encode())}\n\n"
+    return (header.replace("\n", "\r\n") + text + "\r\n\r\n").encode()
+
+
+def _tagged(word, space=" ", end="\n"):
+    sentences = ("Ola broke the ice .", "Nobody at the café laughed .")
+    tagged = ([word.format(n=n, w=w) for n, w in enumerate(s.split(), 1)] for s in sentences)
+    return "".join(space.join(words) + end for words in tagged)
+
+
+# The same two sentences. Each name starts with that of its format.
+ANNOTATED = {
+    "tagged as Brown": _tagged("{w}/nn-tl", end="\n\n\t"),
+    "tagged by CLAWS": _tagged("{w}_NN1", end=" </s>\n"),
+    "tagged with lemmas": _tagged("{w}_NN_x"),
+    "tagged in chunks": "=====\n" + _tagged("[ {w}/NN ]"),
+    "columns": "-DOCSTART- -X- O\n\n" + _tagged("{w} NN B-NP", "\n", "\n\n"),
+    "columns aligned": _tagged("doc/1   0  {n}  {w}   NN  *", "\n", "\n\n"),
+    "conllu with more columns": _tagged("{n}\t{w}" + "\t_" * 8 + "\t*", "\n", "\n\n"),
+    "conllu with fewer": "# global.columns = ID UPOS FORM\n" + _tagged("{n}\tX\t{w}", "\n", "\n\n"),
+    "sentences": "1\tOla broke the ice.\n2\tNobody at the café laughed.\n",
+    "wiki": '<doc id="7" title="Q &amp; A">\nOla broke the ice.\n</doc>\n'
+    '<doc id="8" title="B">\nNobody at the café laughed.\n\n</doc>\n',
+    "tei": "<TEI><teiHeader>No</teiHeader><text><p>Ola broke\nthe <pb/><hi>ice</hi>.</p>"
+    "<p>Nobody at the café laughed.</p></text></TEI>",
+    "subtitles": "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}Ola broke\n\n"
+    "2\n00:00:02,100 --> 00:00:04,000\nthe <i>ice</i>.\nNobody at the café laughed.\n",
+    "subtitles that roll": "WEBVTT\n\nNOTE a remark\n\ncue1\n00:01.000 --> 00:02.000\n"
+    "<v Kim>Ola<00:01.500><c> broke the ice</c>\n\n00:02.000 --> 00:02.010\nOla broke the ice\n \n"
+    "\n00:02.010 --> 00:04.000\nOla broke the ice\nNobody at the café laughed\n",
+}

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from idiomspark.corpus import ReadOptions, plan_inputs
-from idiomspark.storage import limits
+from idiomspark.storage import compression, limits
 from tests.corpus.samples import (
     TEXTS,
     contents,
@@ -83,6 +83,17 @@ def test_members_are_named_accounted_for_and_spread(write, pack):
     assert len(plan_inputs([str(path)], ReadOptions(), split_bytes=1).splits) >= 1 + (
         pack is zipped
     )
+
+
+def test_joined_tars(write):
+    documents, rejects = read(write("a.tar", tarred({"a": b"One."}) + tarred({"b": b"Two."})))
+    assert (contents(documents), rejects) == ({"a": ["One."], "b": ["Two."]}, [])
+
+
+def test_zstd_with_a_long_window(write):
+    options = {compression.zstd.CompressionParameter.window_log: 31}
+    packer = compression.zstd.ZstdCompressor(options=options)
+    assert read(write("a.zst", packer.compress(b"One.") + packer.flush()))[0][0].text == b"One."
 
 
 def test_a_tar_cut_between_members(write):

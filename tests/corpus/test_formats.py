@@ -89,7 +89,6 @@ def test_a_file_without_text_is_rejected_by_kind(write, name, data, kind):
         "## A heading\n\nSome words.",
         "PARIS. A dateline.",
         "\tAn indented paragraph of some length.\n\tAnd another one like it.",
-        "1\tThe first numbered sentence.\n2\tThe second numbered sentence.",
     ],
 )
 def test_prose_that_resembles_a_format_is_plain_text(write, text):

@@ -10,8 +10,10 @@ from idiomspark.corpus import FORMATS
 from idiomspark.corpus.parsing import blocks
 from idiomspark.storage import limits
 from tests.corpus.samples import (
+    ANNOTATED,
     TEXTS,
     WRITERS,
+    arrow,
     check,
     contents,
     database,
@@ -19,6 +21,7 @@ from tests.corpus.samples import (
     parquet,
     read,
     tarred,
+    wet,
     zipped,
     zstd,
 )
@@ -110,7 +113,10 @@ def damaged(data, rng):
 
 
 SEEDS = {name: writer(TEXTS).encode() for name, writer in WRITERS.items()}
+SEEDS |= {name: text.encode() for name, text in ANNOTATED.items()}
 SEEDS |= {
+    "wet": wet("One &amp; <b>two</b>", "a") + wet("Three-\nfour", "b"),
+    "arrow": arrow({"text": ["One", "Two"], "id": [1, 2]}),
     "tagged": TAGGED.encode(),
     "untagged": UNTAGGED.encode(),
     "database": database(TEXTS)[0].encode(),

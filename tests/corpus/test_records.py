@@ -1,9 +1,13 @@
+import csv
 import datetime
+import io
 import json
+import random
 
 import pyarrow as pa
 import pytest
 
+from idiomspark.storage import limits
 from tests.corpus.samples import contents, kinds, parquet, read
 
 
@@ -69,6 +73,22 @@ def test_tsv_without_quoting_and_a_single_column(write):
     }
     expected = {"b:1": ["one, two"], "b:2": ["three, four"]}
     assert contents(read(write("b.csv", 'text\none, two\n"three, four"\n'))[0]) == expected
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(write):
+    documents, _ = read(write("a.tsv", 'id\ttext\n1\t"Well\n2\ttwo\n3\tno."\n4\t"A.\nB"\n'))
+    assert contents(documents) == {"1": ['"Well'], "2": ["two"], "3": ['no."'], "4": ["A.", "B"]}
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_csv_agrees_with_the_standard_library_across_blocks(write, monkeypatch, delimiter):
+    monkeypatch.setattr(limits, "MIB", 5000)
+    rng, out = random.Random(0), io.StringIO()
+    cells = ("".join(rng.choices('ab é,"\n', k=rng.choice([3, 40, 9000]))) for _ in range(60))
+    rows = [[str(n), f"x{cell}"] for n, cell in enumerate(cells)]
+    csv.writer(out, delimiter=delimiter).writerows([["id", "text"], *rows])
+    documents, rejects = read(write("a.csv", out.getvalue()), split_bytes=20_000)
+    assert ([[d.doc_id, d.origin.data.decode()] for d in documents], rejects) == (rows, [])
 
 
 def test_one_bad_csv_row_costs_that_row(write):

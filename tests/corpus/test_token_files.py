@@ -1,6 +1,17 @@
 import pytest
 
-from tests.corpus.samples import TEXTS, contents, database, kinds, paragraphs, read, zipped
+from idiomspark.corpus.tables import loading
+from tests.corpus.samples import (
+    TEXTS,
+    WRITERS,
+    contents,
+    database,
+    kinds,
+    linear,
+    paragraphs,
+    read,
+    zipped,
+)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +60,29 @@ def test_database_with_its_lexicon_in_a_zip(write, tmp_path):
     write("lexicon.zip", zipped({"lexicon.txt": lexicon.encode("latin-1")}))
     documents, rejects = read(tmp_path)
     assert (contents(documents), kinds(rejects)) == (TEXTS, ["auxiliary"])
+
+
+def test_a_very_large_lexicon_gives_the_same_words(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "COMMON_WORDS", 0)
+    texts = {"1": [" ".join(f"word{n}" for n in range(3000))]}
+    for name, data in zip("ab", database(texts), strict=True):
+        write(name, data)
+    assert contents(read(tmp_path)[0]) == texts
+
+
+def test_a_text_in_several_forms_is_read_once(write, tmp_path):
+    only_later = {"1003": ["Only in two forms ."]}
+    table, lexicon = database(TEXTS | only_later)
+    write("coca/db/1990.txt", table)
+    write("coca/lexicon.txt", lexicon)
+    write("coca/wlp/1990.txt", WRITERS["wlp4"](only_later | TEXTS))
+    for doc_id, text in TEXTS.items():
+        write(f"coca/text/{doc_id}.txt", linear({doc_id: text}))
+    write("now/wlp.txt", WRITERS["wlp5"]({"1001": ["Another corpus has this id too ."]}))
+    documents, rejects = read(tmp_path)
+    expected = [("1001", "linear"), ("1002", "linear"), ("1003", "wlp"), ("1001", "wlp")]
+    assert [(document.doc_id, document.format) for document in documents] == expected
+    assert kinds(rejects) == ["auxiliary", *["duplicate"] * 5]
 
 
 def test_database_without_a_lexicon_says_so(write):

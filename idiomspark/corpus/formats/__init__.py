@@ -11,9 +11,14 @@ if TYPE_CHECKING:
 # command line starts without NumPy and Arrow.
 _REGISTERED = {
     "parquet": "parquet:FORMAT",
+    "arrow": "arrow:FORMAT",
+    "wet": "wet:FORMAT",
+    "tei": "tei:FORMAT",
     "bnc_xml": "bnc:XML",
     "bnc_sgml": "bnc:SGML",
     "bnc2014": "bnc2014:FORMAT",
+    "wiki": "wiki:FORMAT",
+    "subtitles": "subtitles:FORMAT",
     "jsonl": "jsonl:FORMAT",
     "csv": "csv:FORMAT",
     "conllu": "conllu:FORMAT",
@@ -21,6 +26,9 @@ _REGISTERED = {
     "wlp": "wlp:FORMAT",
     "vertical": "vertical:FORMAT",
     "linear": "linear:FORMAT",
+    "sentences": "sentences:FORMAT",
+    "tagged": "tagged:FORMAT",
+    "columns": "columns:FORMAT",
     "text": "text:FORMAT",
 }
 FORMATS = tuple(_REGISTERED)

@@ -14,8 +14,6 @@ from idiomspark.records import OMISSION, Document, Reject
 from idiomspark.storage import limits
 from idiomspark.storage.streams import Stream
 
-TAGGED, UNTAGGED = "tagged", "untagged"
-
 _ROLES = {
     b"u": markup.TURN,
     b"anon": markup.OMITS,
@@ -42,7 +40,7 @@ def sniff(head: Head) -> Shape | None:
     text_id = root and root["name"] == b"text" and markup.attribute(root["attributes"], b"id")
     if not text_id or not _TURN_OR_HEADER.search(head.data) or vertical.sniff(head):
         return None
-    variant = TAGGED if re.search(rb"<w\s", head.data) else UNTAGGED
+    variant = "tagged" if re.search(rb"<w\s", head.data) else "untagged"
     return Shape("bnc2014", variant, grid=None, text_id=text_id)
 
 

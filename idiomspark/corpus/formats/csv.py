@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from idiomspark.corpus.formats import linear
 from idiomspark.corpus.options import ReadOptions
@@ -51,17 +52,19 @@ def _header(head: Head, is_certain: bool) -> Shape | None:
 def read(stream: Stream, reading: Reading) -> Items:
     part, names = reading.part, reading.shape.names
     found = (find_field(names, field) for field in reading.options.fields)
-    columns = [names.index(name) if name else len(names) for name in found]
+    pick = itemgetter(*(names.index(name) if name else -1 for name in found))
+    padding = [None] * len(names)  # for a short row, and for a field that the header lacks
     for number, row in enumerate(_rows(stream, reading.shape, part.start), part.before.rows + 1):
         if part.end is not None and row.offset >= part.end:
             return
-        width = min(len(row.cells), len(names))
-        text, *others = (row.cells[column] if column < width else None for column in columns)
+        text, *others = pick([*row.cells, *padding])
         if text is None:
             item = row.fault or "malformed: the row ends before its text"
             yield Reject(part.source, f"row {number}", item)
             continue
-        values = [reading.to_utf8(text), *(decode(cell) if cell else None for cell in others)]
+        encoding = "utf-8" if row.is_utf8 else None
+        values: list[object] = [decode(cell, encoding) if cell else None for cell in others]
+        values.insert(0, text if row.is_utf8 else reading.to_utf8(text))
         made = record_document(values, row.offset, number, reading)
         yield Reject(part.source, f"row {number}", made) if isinstance(made, str) else made
 

@@ -25,7 +25,7 @@ def sniff(head: Head) -> Shape | None:
 
 def read(stream: Stream, reading: Reading) -> Items:
     source = reading.part.source
-    lexicons = [table for table in nearest(reading.tables.words, source) if len(table.ids)]
+    lexicons = nearest(reading.tables.words, source)
     catalogue = Catalogue(reading.tables, source, reading.name)
 
     def parse(data: bytes, offset: int) -> Items:
@@ -57,7 +57,7 @@ def _look_up(
     lengths = np.where(wanted >= 0, len(_UNKNOWN), 0)
     missing = wanted >= 0
     pool, used = [_UNKNOWN], len(_UNKNOWN)
-    for lexicon in lexicons:
+    for lexicon in (table for table in lexicons if len(table.ids)):
         # Searching with the lexicon's own type spares a copy of it.
         at = lexicon.ids.searchsorted(wanted.astype(lexicon.ids.dtype))
         found = missing & (lexicon.ids.take(at, mode="clip") == wanted)
@@ -67,8 +67,9 @@ def _look_up(
         starts[found], lengths[found] = used + np.cumsum(sizes) - sizes, sizes
         used += len(pool[-1])
         missing &= ~found
-        for n in np.flatnonzero(missing).tolist() if lexicon.rare else ():
-            if lexicon.rare and (word := lexicon.rare.get(int(wanted[n]))) is not None:
+    for rare in (table.rare for table in lexicons if table.rare):
+        for n in np.flatnonzero(missing).tolist():
+            if (word := rare.get(int(wanted[n]))) is not None:
                 pool.append(np.frombuffer(word + b" ", np.uint8))
                 starts[n], lengths[n], missing[n] = used, len(word) + 1, False
                 used += len(word) + 1

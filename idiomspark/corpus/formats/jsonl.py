@@ -12,6 +12,7 @@ from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
 from idiomspark.corpus.splits import Shape
 from idiomspark.records import Document, Reject
 from idiomspark.storage import limits
+from idiomspark.storage.decoding import to_utf8
 from idiomspark.storage.streams import Stream
 
 _START = re.compile(rb"""\s*(?:\[\s*)?\{\s*["}]""")
@@ -33,9 +34,9 @@ def sniff(head: Head) -> Shape | None:
 
 def read(stream: Stream, reading: Reading) -> Items:
     def parse(data: bytes, offset: int) -> Items:
-        end = offset + len(data)
+        end, is_utf8 = offset + len(data), to_utf8(data) == data
         for line in data.split(b"\n"):
-            text = reading.to_utf8(line).decode() if not line.isascii() else line.decode()
+            text = (line if is_utf8 else reading.to_utf8(line)).decode()
             yield from _records(text, offset, reading, is_last=offset + len(line) == end)
             offset += len(line) + 1
 
@@ -60,7 +61,7 @@ def _read_whole(stream: Stream, reading: Reading) -> Items:
 def _records(text: str, offset: int, reading: Reading, is_last: bool) -> Items:
     """JSON values one after another, up to the first that does not parse."""
     end = 0
-    while (gap := _BETWEEN_VALUES.match(text, end)) and (start := gap.end()) < len(text):
+    while end < len(text) and (start := _next_value(text, end)) < len(text):
         try:
             record, end = _DECODER.raw_decode(text, start)
             yield _document(record, offset + start, reading)
@@ -75,6 +76,10 @@ def _records(text: str, offset: int, reading: Reading, is_last: bool) -> Items:
             return
         if not isinstance(record, dict):
             return
+
+
+def _next_value(text: str, at: int) -> int:
+    return at if text[at] == "{" or not (gap := _BETWEEN_VALUES.match(text, at)) else gap.end()
 
 
 def _document(record: Any, offset: int, reading: Reading) -> Document | Reject:

@@ -6,7 +6,7 @@ that start in its range, so tasks agree on who reads what without seeing each ot
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from idiomspark.corpus.reader import Reading
 from idiomspark.records import Document, Reject
@@ -45,6 +45,13 @@ def read_blocks(
             yield reading.reject(stop, limits.record_reason())
         buffer.release(end)
         start = end
+
+
+def records_in(data: bytes, boundary: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each record of a block that is not blank, with its offset there."""
+    for start, end in pairwise([0, *(found.end() for found in boundary.finditer(data)), len(data)]):
+        if (record := data[start:end]) and not record.isspace():
+            yield start, record
 
 
 class _Buffer:

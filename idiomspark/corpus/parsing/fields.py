@@ -17,9 +17,11 @@ _UUID_BYTES = 16
 
 def label_of(value: object) -> str | None:
     """An id, a genre or a kept field as a string; None if it is missing."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bytes):
         value = decode(value)
-    if isinstance(value, dict | list):
+    elif isinstance(value, (dict, list)):
         value = json.dumps(value, ensure_ascii=False, default=label_of)
     if isinstance(value, str):
         # JSON lets half a surrogate pair through.
@@ -47,8 +49,8 @@ def year_of(value: object) -> int | None:
         return value
     text = label_of(value) or ""
     if len(text) > 4:
-        # Thirteen digits are milliseconds, though some can be read as a date as well.
-        if (date := _COMPACT_DATE.fullmatch(text)) and len(text) != 13:
+        # 1703011200 can be read as a date too, but is far likelier a time.
+        if (date := _COMPACT_DATE.fullmatch(text)) and (len(text) not in (10, 13) or text > "19"):
             return int(date[1])
         if seconds := _UNIX_TIME.fullmatch(text):
             return time.gmtime(int(seconds[1])).tm_year

@@ -22,6 +22,7 @@ _LINE_END_SPACES = re.compile(rb"\n +")  # applied to reversed text, where it is
 _BLANK_LINES = re.compile(rb"\n *+\n[ \n]*+")
 _INDENT = re.compile(rb"\n(?<=[.!?:\"'\x99\x9d]\n) +")
 _MARK = b"\0"
+_LINE_FEED, _RETURN = b"\n\r"  # as integers, which `in` finds several times faster
 
 
 class Cleaned(NamedTuple):
@@ -39,7 +40,7 @@ def text_document(text: str | bytes, doc_id: str, lines: str | None = None) -> D
 
 def clean_text(data: bytes, lines: str | None = None) -> Cleaned:
     """A whole text in UTF-8. `lines` is the value of --lines."""
-    mode = wrapping(data, lines) if ord("\n") in data or ord("\r") in data else LINES
+    mode = wrapping(data, lines) if _LINE_FEED in data or _RETURN in data else LINES
     origin = Origin(data, find_edits(data, mode != LINES))
     text = _join(_tidy(apply_edits(data, origin.edits)).strip(), mode)
     return Cleaned(text, origin, mode != LINES)
@@ -62,7 +63,7 @@ def wrapping(head: bytes, lines: str | None = None) -> str:
 
 
 def _tidy(data: bytes) -> bytes:
-    if b"\r" in data:
+    if _RETURN in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.translate(_SPACES)
 

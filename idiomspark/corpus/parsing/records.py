@@ -29,14 +29,14 @@ def record_document(
     """
     options = reading.options
     text, doc_id, genre, date, *kept = values
-    if isinstance(text, list) and all(isinstance(part, str | None) for part in text):
-        text = "\n\n".join(filter(None, text))
-    if isinstance(text, str):
-        text = text.encode(errors="replace")
-    if text is None:
-        return f"empty: the field {options.text_field!r} is null"
-    if not isinstance(text, bytes):
-        return f"malformed: the field {options.text_field!r} is not a string"
+    if type(text) is not bytes:
+        if type(text) is list and all(isinstance(part, str | None) for part in text):
+            text = "\n\n".join(filter(None, text))
+        if text is None:
+            return f"empty: the field {options.text_field!r} is null"
+        if type(text) is not str:
+            return f"malformed: the field {options.text_field!r} is not a string"
+        text = text.encode("utf-8", "replace")
     if len(text) > limits.RECORD_BYTES:
         return limits.record_reason()
     metadata = None

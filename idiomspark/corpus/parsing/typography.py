@@ -109,6 +109,13 @@ def find_edits(data: bytes, is_wrapped: bool) -> list[Edit]:
     return kept
 
 
+def plain_letters(data: bytes) -> bytes:
+    """Without ligatures and soft hyphens, for a text that needs no offsets."""
+    for sign, letters in _CHARACTERS.items() if not data.isascii() else ():
+        data = data.replace(sign, letters)
+    return data
+
+
 def apply_edits(data: bytes, edits: Sequence[Edit]) -> bytes:
     if not edits:
         return data

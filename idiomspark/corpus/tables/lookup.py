@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import eq
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -71,6 +71,13 @@ class WordTable(NamedTuple):
 class Tables:
     sources: list[Sources] = field(default_factory=list)
     words: list[WordTable] = field(default_factory=list)
+    # By format, the sorted fingerprints of texts that may come in another format as well.
+    texts: dict[str, "np.ndarray"] = field(default_factory=dict)
+
+    def add_texts(self, form: str, fingerprints: list[list[int]]) -> None:
+        import numpy as np
+
+        self.texts[form] = np.sort(np.fromiter(chain.from_iterable(fingerprints), np.int64))
 
 
 Table = TypeVar("Table", Sources, WordTable)

@@ -1,0 +1,122 @@
+"""Formats that hide their text among tags, times or headers, and what only looks like text."""
+
+import gzip
+
+import pytest
+
+from tests.corpus.samples import ANNOTATED, check, contents, kinds, paragraphs, read, wet
+
+WORDS = "Ola broke the ice . Nobody at the café laughed .".replace(" .", "").split()
+
+
+def words(documents):
+    text = b" ".join(document.text for document in documents).decode()
+    return text.replace(".", " ").split()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", ANNOTATED)
+def test_only_the_words_are_read(write, name, line_end):
+    path = write("corpus", ANNOTATED[name].replace("\n", line_end))
+    documents, rejects = read(path)
+    assert (words(documents), rejects) == (WORDS, [])
+    assert {document.format for document in documents} == {name.split()[0]}
+    assert read(path, format=name.split()[0], split_bytes=30)[0] == documents
+    for document in documents:
+        check(document)
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        ("( (S (NP (NNP Ola)) (VP (VBD left)\n (ADVP (RB early))) (. .)))\n", "parse trees"),
+        ("@UTF8\n@Begin\n*CHI:\tmore juice .\n%mor:\tqn|more n|juice .\n@End\n", "CHAT"),
+        ("0.00 1.10\tOLA:\t... I left\n1.10 2.00\t\t.. early.\n", "timed"),
+        ("0:00:01.000,0:00:02.000\nI left\n\n0:00:02.000,0:00:03.000\nearly.\n", "timed"),
+        ("<$A>\n<ICE-ZZ:S1A-001#1:1:A>\nI left <,> early\n", "ICE"),
+        ("A title\n" + "<name t=1>Ola</name> left for <place t=2>Oslo</place> now\n" * 4, "tags"),
+        ("".join(f"{n}|Ola|Oslo|She left early\n" for n in range(5)), "4 columns"),
+        ("".join(f"word{n} {n}\n" for n in range(30)), "parted by spaces"),
+    ],
+)
+def test_what_only_looks_like_plain_text_is_named(write, data, kind):
+    path = write("a.txt", data)
+    documents, [reject] = read(path)
+    assert not documents and kind in reject.reason and "--format text" in reject.reason
+    assert len(read(path, format="text")[0]) == 1
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "09:00\tola\tI broke the ice.\n09:01\tkim\tNobody even laughed.\n09:02\tola\tOh\n",
+        "[09:00] <ola> hi\n[09:01] <kim> hi\n" * 5,
+        "Ola said I left\nKim said I left\nWe said I left\nThe USA won a lot\n",
+        "docs/a.md\ndocs/b.md\nsrc/c.py\nsrc/d.py\nsrc/e.py\n",
+        "It is one and/or the other (A or B), at 1/2 or 3/4 of 12/06/2001.\n",
+        "One, two, three, four,\nFive, six, seven, eight,\nNine, ten, eleven, twelve,\n",
+    ],
+)
+def test_chat_and_odd_prose_are_plain_text(write, data):
+    [document], rejects = read(write("a.txt", data))
+    assert (document.format, document.text.split(), rejects) == ("text", data.encode().split(), [])
+
+
+def test_a_table_of_ten_columns_is_not_conllu(write):
+    rows = [f"{n}\t4\t2\t7\tTax\t2001\tA\tleft\ten\tOla broke the ice." for n in (1, 2, 3)]
+    path = write("a.tsv", "\n".join(["a\tb\tc\td\te\tf\tg\th\ti\tspeech", *rows]))
+    assert "--text-field" in read(path)[1][0].reason
+    assert len(read(path, text_field="speech")[0]) == 3
+
+
+def test_wet_pages_with_a_damaged_one(write):
+    pages = [wet(f"Page {n}\nof café", f"https://example.org/{n}") for n in range(4)]
+    pages[1] = pages[1].replace(b"Page 1", b"P")
+    data = b"".join(map(gzip.compress, [wet("software: none", "", "warcinfo"), *pages]))
+    documents, rejects = read(write("a.warc.wet.gz", data))
+    assert [paragraphs(d) for d in documents] == [[f"Page {n}", "of café"] for n in (0, 2, 3)]
+    assert documents[0].metadata == {"url": "https://example.org/0", "date": "2021-03-04T05:06:07Z"}
+    assert (documents[0].year, kinds(rejects)) == (2021, ["truncated"])
+    assert "WET" in read(write("b.warc", wet("<html>", "x", "response")))[1][0].reason
+
+
+def test_a_cut_wiki_article_costs_that_article(write):
+    documents, rejects = read(write("wiki_00", ANNOTATED["wiki"][:-12]))
+    assert (contents(documents), kinds(rejects)) == ({"7": ["Ola broke the ice."]}, ["truncated"])
+    assert documents[0].metadata["title"] == "Q & A"
+
+
+def test_subtitles_part_speakers_and_pauses_but_keep_real_repeats(write):
+    cues = [(1, "- break\n- the ice"), (2, "no"), (3, "no"), (9, "later")]
+    data = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n, text in cues)
+    assert paragraphs(read(write("a.srt", data))[0][0]) == ["- break", "- the ice no no", "later"]
+
+
+def test_tei(write):
+    header = (
+        "<teiHeader><fileDesc><titleStmt><title>A title</title></titleStmt><publicationStmt>"
+        "<date>2020</date></publicationStmt><sourceDesc><date when='1851-02'/></sourceDesc>"
+        "</fileDesc></teiHeader>"
+    )
+    bodies = [
+        "<p>Ola bro-<lb break='no'/>ke<note>A note</note> <choice><sic>teh</sic>\n<corr>the</corr>"
+        "</choice><fw>12</fw> ice&mdash;<gap/>ﬁne</p>",
+        "<p><s xml:id='s1'><w>It</w><rs><w>left</w></rs><pc>.</pc></s><s n='2'>No</s></p>",
+        "<p>Not <hi>closed</p>",
+    ]
+    texts = (
+        f"<TEI xml:id='t{n}'>{header}<text type='letter'><body>{body}</body></text></TEI>"
+        for n, body in enumerate(bodies)
+    )
+    path = write("a.xml", f"<teiCorpus xmlns='x'>{header}{''.join(texts)}</teiCorpus>")
+    (first, second), rejects = read(path)
+    assert first.text.decode() == "Ola broke the ice—\x1efine\nA note"
+    assert first.metadata == {"id": "t0", "type": "letter", "title": "A title", "date": "1851-02"}
+    assert (first.year, second.text, second.sentence_ids) == (1851, b"It left .\x1fNo", ["s1", "2"])
+    assert kinds(rejects) == ["malformed"]
+
+
+def test_tei_expands_nothing_that_it_declares(write, tmp_path):
+    secret = write("other", "hidden")
+    data = f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{secret}">]><TEI><text><p>a &x;</p></text></TEI>'
+    assert read(write("a.xml", data))[0][0].text == b"a &x;"
