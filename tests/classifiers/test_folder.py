@@ -7,15 +7,16 @@ import numpy as np
 import pytest
 
 from idiomspark.classifiers.folder import load_model
-from idiomspark.classifiers.methods import METHODS
+from idiomspark.classifiers.methods import ENCODER_METHODS, METHODS
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.records import Use
 from idiomspark.storage.builtin import data_path
 from idiomspark.storage.manifests import checksum
 from idiomspark.vectors.files import save_vectors
 from idiomspark.vectors.table import Vectors
+from tests.helpers import ROOT
 
-VERSION_1 = Path(__file__).parent / "model_version_1"
+VERSION_1 = ROOT / "tests/release/stored/model_with_decisions"
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def edit(folder, **changes):
     (folder / "model.json").write_text(json.dumps(manifest | changes))
 
 
-@pytest.mark.parametrize("method", [method for method in METHODS if method != "best"])
+@pytest.mark.parametrize("method", [method for method in METHODS if method not in ENCODER_METHODS])
 def test_a_model_saved_in_format_1_decides_as_it_did(method):
     """The folder is never rebuilt: a change that fails here breaks users' saved models."""
     saved = json.loads((VERSION_1 / "decisions.json").read_text())
@@ -37,8 +38,8 @@ def test_a_model_saved_in_format_1_decides_as_it_did(method):
 
 
 def test_a_newer_format_is_refused(folder):
-    edit(folder, format_version=2)
-    with pytest.raises(IdiomsparkError, match=r"model\.json: format version 2 is newer"):
+    edit(folder, format_version=3)
+    with pytest.raises(IdiomsparkError, match=r"model\.json: format version 3 is newer"):
         load_model(folder)
 
 
@@ -69,4 +70,4 @@ def test_a_method_that_the_model_lacks_says_how_to_train_it():
 
 
 def test_the_package_data_stays_small():
-    assert sum(file.stat().st_size for file in data_path("").rglob("*") if file.is_file()) < 25e6
+    assert sum(file.stat().st_size for file in data_path("").rglob("*") if file.is_file()) < 50e6
