@@ -1,138 +1,176 @@
-"""The figures of docs/model.md: `fast` and `best` on the rows that the matcher finds."""
+"""The figures of docs/model.md: the three methods on the rows that the matcher finds."""
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.finding import key_of, scan_annotated
-from idiomspark.building.model import fit_builtin, fit_first_delta
-from idiomspark.building.training_data import builtin_splits, is_written, of_train_idioms, without
+from idiomspark.building import training_data as data
+from idiomspark.building.adapters import first_adapter
+from idiomspark.building.corpus_rows import corpus_hits
+from idiomspark.building.model import fit_plain_methods
+from idiomspark.building.rebuild import add_encoder_method, all_rows, cached_encoder
+from idiomspark.building.senses import sense_examples
+from idiomspark.building.training_data import TEST, TRAIN, HoldOut, Row
 from idiomspark.classifiers.folder import load_model
+from idiomspark.classifiers.methods import ENCODER_METHODS
 from idiomspark.classifiers.model import Model
-from idiomspark.encoder.base import load_encoder_files
-from idiomspark.encoder.delta import load_delta, save_delta
 from idiomspark.evaluation.metrics import by_method
-from idiomspark.evaluation.predicting import Experiment, commoner_label
+from idiomspark.evaluation.predicting import BASELINE, Experiment, commoner_label
 from idiomspark.evaluation.protocols import Run, given_splits
 from idiomspark.labels.files import Labelled, read_labels
-from idiomspark.labels.sentences import sentence_keys
+from idiomspark.lexicon.entries import Lexicon
 from idiomspark.lexicon.files import load_lexicon
+from idiomspark.pipeline.resources import load_resources
 from idiomspark.records import serial_map
-from idiomspark.storage.builtin import data_path
 
-METHODS = ("fast", "best")
 TWELVE = (
     "blow whistle,lose head,make scene,take heart,blow top,blow trumpet,give sack,have word,"
     "hit roof,hit wall,hold fire,hold horse"
 ).split(",")
-PARTS = ("builtin", "finding", "extended", "unseen")
-_COLUMNS = ["rows", "accuracy", "idiom_accuracy", "macro_f1", "literal_recall", "calibration_error"]
+PARTS = ("public", "own", "senses", "finding", "extended", "unseen")
+_COLUMNS = ["rows", "accuracy", "balanced_accuracy", "literal_recall", "calibration_error"]
+
+Scored = Sequence[Labelled] | Sequence[Row]
 
 
-def show(title: str, predictions: pd.DataFrame, offered: int) -> None:
-    table = by_method(predictions).set_index("method")[_COLUMNS]
-    table["by_encoder"] = (
-        (predictions["decided_by"] == "best").groupby(predictions["method"]).mean()
-    )
-    print(f"\n{title} (of {offered:,} rows)\n{table.round(3).to_string()}", flush=True)
+@dataclass
+class Benchmark:
+    """A method for each of PARTS."""
 
+    data: Path
+    corpora: Sequence[str]
+    hold_out: Sequence[str]
+    methods: Sequence[str]
+    work: Path
 
-def score(
-    title: str,
-    model: Model,
-    rows: Sequence[Labelled],
-    known: Sequence[Labelled],
-    methods: Sequence[str] = METHODS,
-) -> None:
-    """The baseline takes each idiom's commoner label in `known`."""
-    examples = [row.example for row in rows if row.found]
-    run = Run(0, [], list(range(len(examples))))
-    predictions = Experiment(examples, model, methods).predictions([run], serial_map)
-    baseline = commoner_label([row.example for row in known], examples).idiomatic
-    predictions.loc[predictions["method"] == "majority", "predicted"] = baseline
-    show(title, predictions, len(rows))
+    @cached_property
+    def model(self) -> Model:
+        model = load_model()
+        for method in set(self.methods) & set(ENCODER_METHODS):
+            if adapter := model.adapter(method):
+                model.encoders[method] = cached_encoder(method, adapter, self.work)
+        return model
 
-
-def score_extended(title: str, model: Model, rows: list[Labelled], split: str) -> None:
-    runs = given_splits(rows, "split", ["train"], [split])
-    found = [run._replace(test=[i for i in run.test if rows[i].found]) for run in runs]
-    experiment = Experiment([row.example for row in rows], model.only("best"), METHODS)
-    show(title, experiment.predictions(found, serial_map), len(runs[0].test))
-
-
-def score_finding(model: Model, folder: Path, bnc: Sequence[str]) -> None:
-    _, hits, _, meant = scan_annotated(folder, bnc)
-    print(f"\nPIE corpus: {len(meant)} idiomatic uses, {len(hits)} hits")
-    decided = {m: model.decide([hit.use for hit in hits], m).idiomatic for m in METHODS}
-    for name, idiomatic in (decided | {"every hit": np.ones(len(hits), bool)}).items():
-        called = {key_of(hit) for hit, yes in zip(hits, idiomatic, strict=True) if yes}
-        right = len(called & meant)
-        precision, recall, f1 = (
-            right / len(called),
-            right / len(meant),
-            2 * right / (len(called) + len(meant)),
+    @cached_property
+    def rows(self) -> list[Row]:
+        lexicon = load_lexicon()
+        hits, held_out = (
+            corpus_hits(self.corpora, lexicon),
+            HoldOut.of_files(self.hold_out, lexicon),
         )
-        print(f"  {name}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}", flush=True)
+        return all_rows(self.data / "labelled/magpie.jsonl", hits, lexicon, held_out)
+
+    def read(self, *names: str) -> list[Labelled]:
+        return read_labels([self.data / name for name in names], load_lexicon()).rows
+
+    def score(
+        self, title: str, rows: Scored, model: Model | None = None, methods: Sequence[str] = ()
+    ) -> None:
+        """The baseline is each idiom's commoner label in the natural training rows."""
+        examples = [row.example for row in rows if row.found]
+        experiment = Experiment(examples, model or self.model, methods or self.methods)
+        predictions = experiment.predictions([Run(0, [], [*range(len(examples))])], serial_map)
+        natural = [r for r in self.rows if r.split == TRAIN and r.origin not in data.WRITTEN]
+        known = [row.example for row in (data.of_seen_idioms(natural) if model else natural)]
+        baseline = commoner_label(known, examples).idiomatic
+        predictions.loc[predictions["method"] == BASELINE, "predicted"] = baseline
+        _show(title, predictions, len(rows))
+
+    def public(self) -> None:
+        self.score("DICE, half of its idioms", self.read("labelled/dice_dev.jsonl"))
+        semeval = self.read("labelled/semeval_known.jsonl", "labelled/semeval_unseen.jsonl")
+        self.score("SemEval, test rows", [row for row in semeval if row.cells["split"] == TEST])
+        vnc = self.read("labelled/vnc_tokens.jsonl")
+        self.score("VNC-Tokens", vnc)
+        twelve = [row for row in vnc if row.cells["idiom"] in TWELVE]
+        papers = ["p_idf", "covar_fro", "covar_sp", *self.methods]
+        self.score("VNC-Tokens, the paper's twelve", twelve, methods=papers)
+        self.score("MAGPIE, our split", self._test_rows(data.MAGPIE))
+
+    def own(self) -> None:
+        self.score("the project's labelled corpus rows", self._test_rows(data.CORPUS))
+
+    def senses(self) -> None:
+        for method in self.methods:
+            chooser = load_resources(method=method).annotator.chooser
+            chooser.encoder = chooser.encoder and self.model.encoder(method)
+            examples = sense_examples(self._test_rows(data.CORPUS), chooser.candidates)
+            ranks = np.array([example.rank for example in examples])
+            right = chooser.choose([example.use for example in examples]) == ranks
+            first = f"the first sense is right for {np.mean(ranks == 0):.3f}"
+            print(f"senses, {method}: {right.mean():.3f} of {len(ranks)} uses; {first}", flush=True)
+
+    def finding(self) -> None:
+        _, hits, _, meant = scan_annotated(self.data / "finding", self.corpora)
+        print(f"\nPIE corpus: {len(meant)} idiomatic uses, {len(hits)} hits")
+        for method in self.methods:
+            idiomatic = self.model.decide([hit.use for hit in hits], method).idiomatic
+            called = {key_of(hit) for hit, yes in zip(hits, idiomatic, strict=True) if yes}
+            print(f"  {method}: F1 {2 * len(called & meant) / (len(called) + len(meant)):.3f}")
+
+    def extended(self) -> None:
+        """The built-in model with a set's own train rows added."""
+        for title, rows in {
+            "SemEval, known phrases": self.read("labelled/semeval_known.jsonl"),
+            "VNC splits": self.read("vnc_splits/TEST-Train.csv", "vnc_splits/TEST-Test.csv"),
+        }.items():
+            runs = given_splits(rows, "split", [TRAIN], [TEST])
+            found = [run._replace(test=[i for i in run.test if rows[i].found]) for run in runs]
+            experiment = Experiment([row.example for row in rows], self.model, self.methods)
+            _show(
+                f"{title}, extended", experiment.predictions(found, serial_map), len(runs[0].test)
+            )
+
+    def unseen(self) -> None:
+        """Refits without MAGPIE's held-out idioms: no label of theirs, nor the lexicon's rating."""
+        official = self.read("labelled/magpie_unseen.jsonl")
+        held_out = {row.example.use.idiom for row in official}
+        rows = [row for row in data.of_seen_idioms(self.rows) if row.use.idiom not in held_out]
+        rows = HoldOut(row.example.use.text for row in official).filter(rows)
+        lexicon = Lexicon(
+            replace(e, literal=None) if e.idiom in held_out else e for e in load_lexicon()
+        )
+        model = fit_plain_methods(
+            [r for r in rows if r.split == TRAIN], lexicon, self.model.vectors
+        )
+        for method in set(self.methods) & set(ENCODER_METHODS):
+            adapter = first_adapter(method, self.rows, self.work)
+            encoder = cached_encoder(method, adapter, self.work)
+            add_encoder_method(model, method, adapter, encoder, rows)
+        test = [row for row in official if row.cells["split"] == TEST]
+        self.score("MAGPIE, official unseen idioms", test, model)
+
+    def _test_rows(self, origin: str) -> list[Row]:
+        return [row for row in self.rows if row.split == TEST and row.origin == origin]
 
 
-def score_unseen(
-    splits: dict[str, list[Labelled]], official: list[Labelled], split: str, delta_folder: Path
-) -> None:
-    """Refits everything without the held-out idioms, and without their rows' sentences."""
-    keys = sentence_keys(row.example.use.text for row in official)
-    train, dev = (without(of_train_idioms(splits[name]), keys) for name in ("train", "dev"))
-    lexicon, files = load_lexicon(), load_encoder_files()
-    if not delta_folder.exists():
-        save_delta(fit_first_delta(train, files), delta_folder)
-    model = fit_builtin(train, dev, lexicon, load_model().vectors, files, load_delta(delta_folder))
-    score("MAGPIE, unseen idioms", model, [r for r in official if r.cells["split"] == split], train)
-    written = read_labels([data_path("examples.tsv")], lexicon).rows
-    held_out = [row for row in written if row.cells["idiom_split"] == split]
-    score("contrasting sentences, unseen idioms", model, held_out, train)
+def _show(title: str, predictions: pd.DataFrame, offered: int) -> None:
+    table = by_method(predictions).set_index("method")[_COLUMNS]
+    asked = predictions["decided_by"].isin(ENCODER_METHODS)
+    table["by_encoder"] = asked.groupby(predictions["method"]).mean()
+    print(f"\n{title} (of {offered:,} rows)\n{table.round(3).to_string()}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     add = parser.add_argument
     add("--data", type=Path, required=True, help="holds labelled/, vnc_splits/ and finding/")
-    add("--bnc", nargs="+", default=[], help="folders of BNC XML, for finding/")
-    add("--split", choices=("dev", "test"), default="test", help="dev skips sets that have none")
+    add("--corpora", nargs="+", default=[], help="as for the rebuild")
+    add("--hold-out", nargs="+", default=[], help="as for the rebuild")
+    add("--work", type=Path, default=Path("out/rebuild"), help="as for the rebuild")
+    add("--methods", nargs="+", default=["fast", *ENCODER_METHODS])
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
-    add("--unseen-delta", type=Path, default=Path("out/unseen-delta"), help="fitted if absent")
-    arguments = parser.parse_args()
-    data, split, parts = arguments.data, arguments.split, arguments.parts
-    lexicon, model = load_lexicon(), load_model()
-
-    def read(*names: str) -> list[Labelled]:
-        return read_labels([data / name for name in names], lexicon).rows
-
-    splits = builtin_splits(data / "labelled/magpie.jsonl", lexicon, set())
-    if "builtin" in parts and split == "test":  # the built-in model has learnt the dev rows
-        natural = [row for row in splits["train"] if not is_written(row)]
-        score(
-            "MAGPIE, random split", model, [r for r in splits[split] if not is_written(r)], natural
-        )
-        score("contrasting sentences", model, list(filter(is_written, splits[split])), natural)
-        twelve = [row for row in read("labelled/vnc_tokens.jsonl") if row.cells["idiom"] in TWELVE]
-        score(
-            "VNC-Tokens, the twelve",
-            model,
-            twelve,
-            twelve,
-            ["p_idf", "covar_fro", "covar_sp", *METHODS],
-        )
-    if "finding" in parts and split == "test" and arguments.bnc:
-        score_finding(model, data / "finding", arguments.bnc)
-    if "extended" in parts:
-        score_extended("SemEval, known phrases", model, read("labelled/semeval_known.jsonl"), split)
-    if "extended" in parts and split == "test":
-        vnc = read("vnc_splits/TEST-Train.csv", "vnc_splits/TEST-Test.csv")
-        score_extended("VNC splits", model, vnc, split)
-    if "unseen" in parts:
-        score_unseen(splits, read("labelled/magpie_unseen.jsonl"), split, arguments.unseen_delta)
+    arguments = vars(parser.parse_args())
+    parts = arguments.pop("parts")
+    benchmark = Benchmark(**arguments)
+    for part in parts:
+        getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

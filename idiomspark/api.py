@@ -13,6 +13,7 @@ def classify(
     texts: str | Iterable[str | None],
     *,
     lexicon: str | Path | None = None,
+    add_lexicon: str | Path | Sequence[str | Path] = (),
     model: str | Path | None = None,
     method: str | None = None,
     paraphrases: str | Path | None = None,
@@ -29,7 +30,7 @@ def classify(
     job with those names, and `idioms` is its `--idiom`. The first call loads the lexicon and the
     model, and later calls reuse them. Raises `IdiomsparkError` if one cannot be used.
     """
-    engine = load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind)
+    engine = load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind, add_lexicon)
     checked = map(_checked, [texts] if isinstance(texts, str | bytes) else texts)
     return [
         {"text_index": number, **row}  # type: ignore[typeddict-item]

@@ -1,7 +1,9 @@
 """Small things that many tests need."""
 
 import json
+import re
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -13,7 +15,7 @@ from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import scan
-from idiomspark.records import Document
+from idiomspark.records import Document, Use
 
 ROOT = Path(__file__).parent.parent
 FEW_IDIOMS = ["--idiom", "hit the roof", "spill the beans"]  # spares building the whole matcher
@@ -68,3 +70,10 @@ def encoder_problem():
 
 
 needs_encoder = pytest.mark.skipif(encoder_problem() is not None, reason=str(encoder_problem()))
+needs_torch = pytest.mark.skipif(not find_spec("peft"), reason="needs the `large` extra")
+
+
+def marked_use(marked, idiom="an idiom"):
+    """The use between the brackets of a text."""
+    before, match, after = re.split(r"[\[\]]", marked)
+    return Use(idiom, before + match + after, len(before), len(before + match))

@@ -1,4 +1,4 @@
-"""The model folder: `model.json`, `model.npz`, and the two files of its word vectors."""
+"""The model folder: `model.json`, `model.npz`, its word vectors, and any adapters."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from idiomspark.storage.manifests import (
 )
 from idiomspark.vectors.files import read_vectors_folder, save_vectors
 
-FORMAT, VERSION = "idiomspark model", 1
+FORMAT, VERSION = "idiomspark model", 2  # 2 added adapters and priors; 1 reads as it is
 MANIFEST, ARRAYS = "model.json", "model.npz"
 
 
@@ -31,11 +31,15 @@ def save_model(model: Model, folder: Path) -> None:
             # Named by content, so that methods which share an array store it once.
             name = checksum(f"{array.dtype}{array.shape}".encode() + array.tobytes())
             arrays[name], methods[method][field] = array, name
+    adapters = {method: adapter for method in model.parts if (adapter := model.adapter(method))}
+    for method, adapter in adapters.items():
+        adapter.save(folder / method)
     content = {
         "checksum": write_arrays(folder / ARRAYS, arrays),
         "vectors": save_vectors(model.vectors, folder),
         "default_method": model.default_method,
         "methods": methods,
+        "adapters": {method: adapter.checksum for method, adapter in adapters.items()},
         "idioms": model.idioms,
     }
     write_manifest(folder / MANIFEST, FORMAT, VERSION, content)
@@ -64,6 +68,7 @@ def load_model(path: str | Path | None = None) -> Model:
             manifest["default_method"],
             str(path or "the built-in model"),
             checksum((folder / MANIFEST).read_bytes()),
+            {method: folder / method for method in manifest.get("adapters", ())},
         )
         for method in MARGIN_METHODS:
             model.per_idiom(method)

@@ -21,7 +21,8 @@ LEARNERS: dict[str, Learner] = {
     "gmm": Gaussians(),
     "cform": CanonicalForm(),
 }
-METHODS = (*LEARNERS, "fast", "best")
+ENCODER_METHODS = ("best", "large")  # each needs an extra
+METHODS = (*LEARNERS, "fast", *ENCODER_METHODS)
 DEFAULT_METHOD = "fast"
 # The margins of these two are columns of the output, so every model has them.
 MARGIN_METHODS = ("p_idf", "covar_fro")
@@ -29,5 +30,5 @@ MARGIN_METHODS = ("p_idf", "covar_fro")
 
 def with_requirements(methods: Sequence[str]) -> list[str]:
     """The methods and those that they build on, each after what it needs."""
-    needed = {*MARGIN_METHODS, *methods, *(["fast"] if "best" in methods else [])}
+    needed = {*MARGIN_METHODS, *methods, *(["fast"] if set(methods) & set(ENCODER_METHODS) else [])}
     return [method for method in METHODS if method in needed]

@@ -1,34 +1,35 @@
 """A model: word vectors and fitted methods, and the decisions that they give."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from idiomspark.classifiers import best
 from idiomspark.classifiers.calibration import sigmoid
 from idiomspark.classifiers.contexts import Contexts
+from idiomspark.classifiers.encoder_head import EncoderHead
+from idiomspark.classifiers.encoders import load_encoder
 from idiomspark.classifiers.fast.classifier import Fast
 from idiomspark.classifiers.learner import Floats
-from idiomspark.classifiers.linear import Linear
 from idiomspark.classifiers.methods import (
     DEFAULT_METHOD,
+    ENCODER_METHODS,
     LEARNERS,
     MARGIN_METHODS,
     METHODS,
     with_requirements,
 )
 from idiomspark.classifiers.papers.per_idiom import PerIdiom
+from idiomspark.encoder.adapter import Adapter
+from idiomspark.encoder.protocol import SpanEncoder
 from idiomspark.errors import UsageError
-from idiomspark.lexicon.entries import NameIndex
+from idiomspark.lexicon.entries import Lexicon, NameIndex
 from idiomspark.records import Use
 from idiomspark.storage.manifests import Arrays
 from idiomspark.vectors.table import Vectors
-
-if TYPE_CHECKING:
-    from idiomspark.encoder.spans import SpanEncoder
 
 _USES_AT_ONCE = 2048
 _DECIMALS = 6  # fewer than the arithmetic gives, so that batching cannot show in the last digit
@@ -53,10 +54,13 @@ class Model:
     default_method: str = DEFAULT_METHOD
     source: str = "the model"
     fingerprint: str = ""
-    encoder: "SpanEncoder | None" = None  # for `best`; loaded when it is first needed
+    # By method. Each is read from its folder, or built, when it is first needed.
+    adapters: dict[str, Adapter | Path] = field(default_factory=dict)
+    encoders: dict[str, SpanEncoder] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._per_idiom: dict[str, PerIdiom] = {}
+        self._heads: dict[str, EncoderHead] = {}
         self._own_names: dict[str, str] = {}
 
     def check_method(self, method: str | None) -> str:
@@ -75,8 +79,8 @@ class Model:
     def only(self, method: str, encoder: str | None = None) -> "Model":
         """All that `method` needs and no more, to send to executors."""
         needed = with_requirements([method])
-        if method == "best":
-            self._load_encoder(encoder)
+        if method in ENCODER_METHODS:
+            self.encoder(method, encoder)
         return replace(
             self, parts={name: self.parts[name] for name in self.parts if name in needed}
         )
@@ -86,17 +90,24 @@ class Model:
             self._per_idiom[method] = PerIdiom(LEARNERS[method], self.parts[method])
         return self._per_idiom[method]
 
-    def _load_encoder(self, name: str | None = None) -> "SpanEncoder":
-        self.encoder = self.encoder or best.load_encoder(self.parts["best"], name)
-        return self.encoder
+    def adapter(self, method: str) -> Adapter | None:
+        adapter = self.adapters.get(method)
+        return Adapter.load(adapter) if isinstance(adapter, Path) else adapter
+
+    def encoder(self, method: str, name: str | None = None) -> SpanEncoder:
+        if method not in self.encoders:
+            adapter = self.adapter(method)
+            self.encoders[method] = load_encoder(method, adapter, self.parts[method], name)
+        return self.encoders[method]
+
+    def head(self, method: str) -> EncoderHead:
+        if method not in self._heads:
+            self._heads[method] = EncoderHead(self.parts[method])
+        return self._heads[method]
 
     @cached_property
     def fast(self) -> Fast:
         return Fast(self.parts["fast"])
-
-    @cached_property
-    def _head(self) -> Linear:
-        return Linear(self.parts["best"])
 
     @cached_property
     def _names(self) -> NameIndex:
@@ -107,6 +118,18 @@ class Model:
         if idiom not in self._own_names:
             self._own_names[idiom] = self._names.find(idiom) or idiom
         return self._own_names[idiom]
+
+    def learn_wordings(self, lexicon: Lexicon, builtin: Lexicon) -> None:
+        """Bridges twins, which one side may have as one entry and the other as two."""
+        known = set(self.idioms)
+        for entry in builtin if lexicon is builtin else (*builtin, *lexicon):
+            if names := [form for form in (entry.idiom, *entry.alternatives) if form in known]:
+                unknown = (form for form in entry.alternatives if form not in known)
+                self._own_names |= dict.fromkeys(unknown, names[0])
+            if len(names) > 1 and "fast" in self.parts:  # the user's labels may be the twin's
+                names = [names[self.fast.label_counts(names).sum(axis=1).argmax()]]
+            if names:
+                self._own_names[entry.idiom] = names[0]
 
     def in_own_names(self, uses: Sequence[Use]) -> list[Use]:
         names = {idiom: self.own_name(idiom) for idiom in {use.idiom for use in uses}}
@@ -137,13 +160,11 @@ class Model:
             return Decisions(margins[method].score, deciders, p_idf, covar)
         logits = self.fast.logits(contexts, [margins[name] for name in MARGIN_METHODS])
         asked = np.zeros(len(logits), bool)
-        if method == "best":
+        if method in ENCODER_METHODS:
             counts = self.fast.label_counts(contexts.names)[contexts.idiom]
-            asked = best.needs_encoder(logits, counts)
+            asked = self.head(method).in_doubt(logits, counts)
         if asked.any():
             uses = contexts.take(np.flatnonzero(asked)).uses
-            encoder = self._load_encoder()
-            logits[asked] = best.best_logits(
-                self._head, encoder, uses, logits[asked], counts[asked]
-            )
-        return Decisions(sigmoid(logits), np.where(asked, "best", "fast").tolist(), p_idf, covar)
+            encoded = self.encoder(method).encode(uses)
+            logits[asked] = self.head(method).logits(uses, logits[asked], counts[asked], encoded)
+        return Decisions(sigmoid(logits), np.where(asked, method, "fast").tolist(), p_idf, covar)

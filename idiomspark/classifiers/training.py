@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from idiomspark.classifiers import best
+from idiomspark.classifiers.encoder_head import encode_all
 from idiomspark.classifiers.fast.classifier import extend_fast, fit_fast
-from idiomspark.classifiers.learner import Labels, Learner
-from idiomspark.classifiers.linear import Linear
-from idiomspark.classifiers.methods import DEFAULT_METHOD, LEARNERS, with_requirements
+from idiomspark.classifiers.folder import load_model
+from idiomspark.classifiers.learner import Learner
+from idiomspark.classifiers.methods import (
+    DEFAULT_METHOD,
+    ENCODER_METHODS,
+    LEARNERS,
+    with_requirements,
+)
 from idiomspark.classifiers.model import Model
 from idiomspark.classifiers.papers.fitting import fit_per_idiom
 from idiomspark.classifiers.papers.per_idiom import Margins
@@ -37,13 +41,10 @@ def train(
     idioms: Sequence[str] = (),
     encoder: str | None = None,
     parallel_map: ParallelMap = serial_map,
-    balanced: Labels | None = None,
-    scatter_dimensions: int | None = None,
 ) -> Model:
     """Fits `methods`, and those that they build on, from word vectors or on top of a model.
 
-    `idioms` are further names that the model should know as distinct. For `balanced`, see
-    `fit_fast`.
+    `idioms` are further names that the model should know as distinct.
     """
     base = start if isinstance(start, Model) else Model(start, {}, [])
     needed = with_requirements(methods)
@@ -58,13 +59,15 @@ def train(
         sorted({*base.idioms, *new_idioms, *(use.idiom for use in uses)}),
         DEFAULT_METHOD if DEFAULT_METHOD in methods else methods[0],
     )
-    if "best" in needed:  # before the work, since the extra or the base model may be missing
-        head = _best_to_start_from(base)
-        model.encoder = base.encoder or best.load_encoder(head, encoder)
+    tuned = {m: base if m in base.parts else load_model() for m in ENCODER_METHODS if m in needed}
+    for method, source in tuned.items():  # first, as the extra or the base model may be missing
+        model.encoders[method] = source.encoder(method, encoder)
+        if adapter := source.adapter(method):
+            model.adapters[method] = adapter
     margins: dict[str, Margins] = {}
     for method in (name for name in needed if name in LEARNERS):
         earlier = base.per_idiom(method) if method in base.parts else None
-        learner = _learner(method, base, scatter_dimensions)
+        learner = _learner(method, base)
         fitted, margins[method] = fit_per_idiom(
             learner, examples, base.vectors, earlier, parallel_map
         )
@@ -74,28 +77,18 @@ def train(
         if "fast" in base.parts:
             fast, logits = extend_fast(base.fast, examples, base.vectors, held_out)
         else:
-            fast, logits = fit_fast(examples, base.vectors, held_out, balanced)
+            fast, logits = fit_fast(examples, base.vectors, held_out)
         model.parts["fast"] = fast.arrays
-    if model.encoder:
+    for method, source in tuned.items():
         scored = np.flatnonzero(np.isfinite(logits))
         chosen = [examples[index] for index in scored]
-        fitted_head = best.fit_head(
-            Linear(head), model.encoder, chosen, logits[scored], parallel_map
-        )
-        model.parts["best"] = best.with_delta(fitted_head.arrays, best.delta_of(head))
+        encoded = encode_all(model.encoders[method], [e.use for e in chosen], parallel_map)
+        model.parts[method] = source.head(method).extended(chosen, logits[scored], encoded).arrays
     return model
 
 
-def _learner(method: str, base: Model, scatter_dimensions: int | None) -> Learner:
+def _learner(method: str, base: Model) -> Learner:
     learner = LEARNERS[method]
-    if not isinstance(learner, Scatter):
-        return learner
-    if method in base.parts:
-        scatter_dimensions = dimensions_of(base.parts[method]["scatter.shape"][0, 1])
-    return replace(learner, dimensions=scatter_dimensions)
-
-
-def _best_to_start_from(base: Model) -> dict[str, Any]:
-    from idiomspark.classifiers.folder import load_model
-
-    return (base if "best" in base.parts else load_model()).parts["best"]
+    if isinstance(learner, Scatter) and method in base.parts:
+        return replace(learner, dimensions=dimensions_of(base.parts[method]["scatter.shape"][0, 1]))
+    return learner

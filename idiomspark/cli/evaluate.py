@@ -30,10 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vectors", metavar="FILE", help="word2vec, GloVe or gensim vectors (default: built-in)")
     purpose = f"keep the first N words of --vectors, and the labels' own (default: {MAX_WORDS})"
     add("--max-words", metavar="N", type=options.positive, default=MAX_WORDS, help=purpose)
+    options.add_lexicon_options(add, "the idioms' wordings and definitions")
     add(
-        "--lexicon", metavar="FILE", help="the idioms' wordings and definitions (default: built-in)"
+        "--encoder",
+        metavar="NAME",
+        help="for `best` and `large`: the base model's folder, or its hub name",
     )
-    add("--encoder", metavar="NAME", help="for `best`: the base model's folder, or its hub name")
     add = parser.add_argument_group("protocol, for --labels").add_argument
     purpose = "default: splits if the labels have train and test rows, else folds"
     add("--protocol", choices=evaluate.PROTOCOLS, help=purpose)
@@ -62,6 +64,8 @@ def run(arguments: argparse.Namespace) -> None:
         shown["idiom_accuracy"] = "mean over idioms"
         shown = AS_IN_PAPER if record["protocol"] == "2016" else shown
     _summarise(title, record["results"], shown, finished.output)
+    if note := record.get("baseline"):
+        print(f"\n{note}")
     options.print_warnings(finished.warnings)
 
 

@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from idiomspark.cli.options import positive
+from idiomspark.cli.options import add_lexicon_options, positive
 from idiomspark.errors import IdiomsparkError
 from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.lexicon.files import load_lexicon
@@ -24,18 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--meaning", action="store_true", help="search by meaning, even if an idiom is so named")
     add("--top", metavar="N", type=positive, default=10, help="how many to show (default: 10)")
     add("--json", action="store_true", help="print a JSON list")
-    add("--lexicon", metavar="FILE", help="your own idioms (default: the built-in lexicon)")
+    add_lexicon_options(add, "your own idioms")
     add("--paraphrases", metavar="DIR", help="an output of `paraphrases` (default: built-in)")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    query, lexicon = " ".join(arguments.query), load_lexicon(arguments.lexicon)
+    query, lexicon = (
+        " ".join(arguments.query),
+        load_lexicon(arguments.lexicon, arguments.add_lexicon or ()),
+    )
     named = [] if arguments.meaning else _by_name(query, lexicon)
     scored = [(e, None) for e in named] or search(query, lexicon, load_vectors(), arguments.top)
     if not scored:
         raise IdiomsparkError(f"no idiom in {lexicon.source} is called or means {query!r}")
     found = Lexicon(entry for entry, _ in scored)
-    known = load_lexicon() if arguments.lexicon else lexicon
+    known = load_lexicon()
     glossary = Glossary.of(found, load_paraphrases(arguments.paraphrases), known)
     results = [_result(entry, score, glossary) for entry, score in scored]
     if arguments.json:
@@ -65,7 +68,7 @@ def _result(entry: Entry, score: float | None, glossary: Glossary) -> dict[str, 
     paraphrases = glossary.paraphrases[entry.idiom]
     return {
         "idiom": entry.idiom,
-        "definition": glossary.definitions[entry.idiom],
+        "definition": glossary.entries[entry.idiom].definition,
         "alternatives": entry.alternatives,
         "paraphrases": [{"idiom": idiom, "score": score} for idiom, score in paraphrases],
         "score": score,

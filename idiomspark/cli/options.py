@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from idiomspark.corpus import FORMATS, StorageOptions
 from idiomspark.corpus.options import LINE_CHOICES
@@ -15,6 +15,19 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
     return int(text)
+
+
+class _Once(argparse.Action):
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(given, self.dest) is not self.default:
+            parser.error(f"{flag} is given twice; add further files with --add-lexicon")
+        setattr(given, self.dest, value)
+
+
+def add_lexicon_options(add: Callable[..., object], purpose: str) -> None:
+    add("--lexicon", metavar="FILE", action=_Once, help=f"{purpose} (default: built-in)")
+    purpose = "more entries for the lexicon in use"
+    add("--add-lexicon", metavar="FILE", nargs="+", action="extend", help=purpose)
 
 
 def add_job_options(parser: argparse.ArgumentParser) -> None:

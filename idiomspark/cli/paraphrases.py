@@ -10,7 +10,7 @@ from idiomspark.paraphrase.methods import ALPHA_METHODS, DEFAULT_METHOD, DEFAULT
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--lexicon", metavar="FILE", help="idioms and their definitions (default: built-in)")
+    options.add_lexicon_options(add, "idioms and their definitions")
     add("--method", choices=METHODS, default=DEFAULT_METHOD, help=f"default: {DEFAULT_METHOD}")
     purpose = "for the idiomsim methods: word2vec, GloVe or gensim vectors (default: built-in)"
     add("--vectors", metavar="FILE", help=purpose)

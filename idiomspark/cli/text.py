@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     text = " ".join(arguments.text) if given else decode_text(sys.stdin.buffer.read())
     names = ("lexicon", "model", "method", "paraphrases", "encoder", "kind")
     choices = {name: getattr(arguments, name) for name in names}
-    choices["idioms"] = arguments.idiom or ()
+    choices |= {"idioms": arguments.idiom or (), "add_lexicon": arguments.add_lexicon or ()}
     rows: list[dict[str, Any]] = [dict(row) for row in classify(text, **choices)]
     annotator = load_engine(**choices).annotator
     for row in rows:
@@ -51,7 +51,8 @@ def _describe(row: dict[str, Any]) -> str:
     lines = [f"{row['idiom']}: {row['label']} (score {row['score']:.2f})"]
     details = {
         "in": row["sentence"],
-        "meaning" if row["label"] == IDIOMATIC else "as an idiom": row["definition"],
+        "meaning" if row["label"] == IDIOMATIC else "as an idiom": row["meaning"]
+        or row["definition"],
         "paraphrases": ", ".join(paraphrase["idiom"] for paraphrase in row["paraphrases"]),
     }
     if "explanation" in row:

@@ -18,8 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vectors", metavar="FILE", help="word2vec, GloVe or gensim vectors (default: built-in)")
     purpose = f"keep the first N words of --vectors, and the labels' own (default: {MAX_WORDS})"
     add("--max-words", metavar="N", type=options.positive, default=MAX_WORDS, help=purpose)
-    add("--lexicon", metavar="FILE", help="names and wordings of the idioms (default: built-in)")
-    add("--encoder", metavar="NAME", help="for `best`: the base model's folder, or its hub name")
+    options.add_lexicon_options(add, "names and wordings of the idioms")
+    add(
+        "--encoder",
+        metavar="NAME",
+        help="for `best` and `large`: the base model's folder, or its hub name",
+    )
     label_options.add_public_set_options(parser)
     options.add_job_options(parser)
 

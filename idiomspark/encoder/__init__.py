@@ -1,1 +1,1 @@
-"""The small transformer behind `best`, run through ONNX Runtime. Needs the `encoder` extra."""
+"""The transformers behind `best` and `large`, and fine-tuning them. Each needs its extra."""

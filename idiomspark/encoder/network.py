@@ -1,63 +1,59 @@
-"""The span classifier in PyTorch, for fine-tuning. `graph.py` is the same network in ONNX."""
+"""The span classifier in PyTorch: a pretrained encoder, its LoRA adapter and a linear head."""
 
-import numpy as np
+from pathlib import Path
+from typing import Any
+
 import torch
-from torch import Tensor
-from torch.nn import functional
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from safetensors.torch import save
+from transformers import AutoModel
+from transformers.utils import logging
 
-from idiomspark.encoder.weights import HEAD_WIDTH, NORM_EPSILON, count_layers
-from idiomspark.storage.manifests import Arrays
+from idiomspark.encoder.adapter import HEAD_BIAS, HEAD_WEIGHT, Adapter, fingerprint
+from idiomspark.encoder.inputs import Batch
+from idiomspark.errors import IdiomsparkError
 
-
-class Network:
-    """Frozen weights, and a delta whose tensors are trained."""
-
-    def __init__(self, weights: Arrays, delta: Arrays, dtype: torch.dtype = torch.float32) -> None:
-        self._layers, self._dtype = count_layers(weights), dtype
-        self._frozen = {
-            name: torch.tensor(array, dtype=dtype if name.endswith(".weight") else torch.float32)
-            for name, array in weights.items()
-        }
-        self.delta = {
-            name: torch.tensor(array.astype(np.float32), requires_grad=True)
-            for name, array in delta.items()
-            if name != "base"
-        }
-
-    def logits(self, ids: Tensor, marks: Tensor, pooling: Tensor) -> Tensor:
-        """`pooling` is (uses, 2, pieces), and zero at padding."""
-        rows = self._frozen["words"][ids] + self._frozen["positions"][: ids.shape[1]]
-        marked = functional.one_hot(marks, 3).float() @ self.delta["marks"]
-        rows = self._norm("norm", rows + marked)
-        present = pooling.sum(1)[:, None, None, :] > 0
-        padding = torch.where(present, 0.0, -1e4)
-        for layer in range(self._layers):
-            query, key, value = self._dense(f"{layer}.attend", rows).float().chunk(3, dim=-1)
-            if layer == self._layers - 1:  # only the two pooled rows go through the top layer
-                query, rows = pooling @ query, pooling @ rows
-            mixed = self._dense(f"{layer}.mix", _attention(query, key, value, padding))
-            rows = self._norm(f"{layer}.mix_norm", rows + mixed)
-            wide = functional.gelu(self._dense(f"{layer}.expand", rows))
-            rows = self._norm(f"{layer}.shrink_norm", rows + self._dense(f"{layer}.shrink", wide))
-        return rows.flatten(1) @ self.delta["head.weight"] + self.delta["head.bias"]
-
-    def _tuned(self, name: str) -> Tensor:
-        return self._frozen[name] + self.delta[name]
-
-    def _dense(self, name: str, rows: Tensor) -> Tensor:
-        flat = rows.flatten(0, 1).to(self._dtype)
-        down, up = (self.delta[f"{name}.{kind}"].to(self._dtype) for kind in ("down", "up"))
-        bias = self._tuned(f"{name}.bias").to(self._dtype)
-        change = torch.addmm(bias, flat @ down, up)
-        return change.addmm_(flat, self._frozen[f"{name}.weight"]).unflatten(0, rows.shape[:2])
-
-    def _norm(self, name: str, rows: Tensor) -> Tensor:
-        scale, bias = self._tuned(f"{name}.scale"), self._tuned(f"{name}.bias")
-        return functional.layer_norm(rows, scale.shape, scale, bias, NORM_EPSILON)
+_WHEREVER: dict[str, Any] = {"base_model_name_or_path": None}  # the fingerprint checks it
 
 
-def _attention(query: Tensor, key: Tensor, value: Tensor, padding: Tensor) -> Tensor:
-    heads = (part.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2) for part in (query, key, value))
-    query, key, value = heads
-    mixed = functional.scaled_dot_product_attention(query, key, value, padding)
-    return mixed.transpose(1, 2).flatten(2)
+class SpanClassifier(torch.nn.Module):
+    """The head reads the top layer's mean over the match, and its mean over the rest."""
+
+    def __init__(self, folder: Path, config: dict[str, Any]) -> None:
+        super().__init__()
+        logging.set_verbosity_error()  # it would list the unused weights of the pretraining head
+        logging.disable_progress_bar()
+        try:
+            pretrained = AutoModel.from_pretrained(folder, add_pooling_layer=False)
+        except Exception as error:  # transformers and safetensors raise many kinds
+            raise IdiomsparkError(f"{folder}: the encoder is damaged: {error}") from None
+        self.config, self.pad_id = config, pretrained.config.pad_token_id
+        self.word_embeddings = pretrained.get_input_embeddings().weight.detach().numpy()
+        self.encoder: Any = get_peft_model(pretrained, LoraConfig(**config | _WHEREVER))
+        self.head = torch.nn.Linear(2 * pretrained.config.hidden_size, 1)
+        self.to("cuda" if torch.cuda.is_available() else "cpu")
+        self.eval()  # even in training: so few passes need no dropout, and it is slow on a CPU
+
+    @classmethod
+    def adapted(cls, folder: Path, adapter: Adapter) -> "SpanClassifier":
+        network = cls(folder, adapter.config)
+        adapter.check_base(network.word_embeddings)
+        state = {name: torch.from_numpy(array) for name, array in adapter.arrays().items()}
+        network.head.load_state_dict(
+            {"weight": state.pop(HEAD_WEIGHT), "bias": state.pop(HEAD_BIAS)}
+        )
+        set_peft_model_state_dict(network.encoder, state)
+        return network
+
+    def adapter(self) -> Adapter:
+        state = get_peft_model_state_dict(self.encoder, save_embedding_layers=False)
+        state |= {HEAD_WEIGHT: self.head.weight, HEAD_BIAS: self.head.bias}
+        halved = {name: tensor.detach().cpu().half() for name, tensor in state.items()}
+        return Adapter(self.config, save(halved), fingerprint(self.word_embeddings))
+
+    def forward(self, batch: Batch) -> tuple[torch.Tensor, list[torch.Tensor]]:
+        """The logits, and each layer's two pooled rows from the embeddings up."""
+        ids, mask, pooling = (torch.from_numpy(a).to(self.head.weight.device) for a in batch)
+        layers = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        pooled = [pooling @ layer for layer in layers]
+        return self.head(pooled[-1].flatten(1))[:, 0], pooled

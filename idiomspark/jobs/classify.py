@@ -33,6 +33,7 @@ _READING = [f.name for f in fields(ReadOptions) if f.name not in ("storage", "ex
 @dataclass(frozen=True, kw_only=True)
 class ClassifySettings(CorpusSettings):
     lexicon: str | None = None
+    add_lexicon: Sequence[str] = ()
     idiom: Sequence[str] = ()
     kind: str | None = None
     model: str | None = None
@@ -54,7 +55,7 @@ def run(settings: ClassifySettings) -> Finished:
         scanned = EarlierOutput.open(settings.reclassify, settings.storage)
     settings = _carried_over(settings, scanned)
     given = [settings.lexicon, settings.model, settings.paraphrases]
-    read = [*settings.input, *given, settings.reclassify, settings.encoder]
+    read = [*settings.input, *given, *settings.add_lexicon, settings.reclassify, settings.encoder]
     destination = open_destination(settings, read, extend=settings.append or settings.resume)
     with destination.locked(), ExitStack() as stack:
         # Started when first needed, so that a wrong path is refused at once.
@@ -164,11 +165,18 @@ def _carried_over(settings: ClassifySettings, earlier: EarlierOutput | None) -> 
     if earlier and "recipe" in earlier.run and not settings.lexicon:
         settings = replace(settings, idiom=before["idiom"] or (), kind=before["kind"])
 
-    def settled(name: str) -> str | None:
-        path = getattr(settings, name) or before.get(name)
-        return os.path.abspath(os.path.expanduser(path)) if path and "://" not in path else path
+    def absolute(path: str) -> str:
+        return path if "://" in path else os.path.abspath(os.path.expanduser(path))
 
-    return replace(settings, lexicon=settled("lexicon"), paraphrases=settled("paraphrases"))
+    lexicon = settings.lexicon or before.get("lexicon")
+    paraphrases = settings.paraphrases or before.get("paraphrases")
+    added = settings.add_lexicon or before.get("add_lexicon") or ()
+    return replace(
+        settings,
+        lexicon=lexicon and absolute(lexicon),
+        add_lexicon=[*map(absolute, added)],
+        paraphrases=paraphrases and absolute(paraphrases),
+    )
 
 
 def _resources(settings: ClassifySettings) -> Resources:
@@ -180,6 +188,7 @@ def _resources(settings: ClassifySettings) -> Resources:
         encoder=settings.encoder,
         idioms=settings.idiom,
         kind=settings.kind,
+        add_lexicon=[local_copy(path, settings) for path in settings.add_lexicon],
     )
 
 

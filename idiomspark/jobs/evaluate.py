@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from idiomspark.classifiers.folder import load_model
-from idiomspark.classifiers.methods import METHODS
+from idiomspark.classifiers.methods import ENCODER_METHODS, METHODS
 from idiomspark.classifiers.model import Model
 from idiomspark.errors import UsageError
 from idiomspark.evaluation import protocols
@@ -14,11 +14,10 @@ from idiomspark.evaluation.predicting import BASELINE, Experiment
 from idiomspark.evaluation.protocols import Run
 from idiomspark.evaluation.report import write_report
 from idiomspark.jobs.labelled import LabelledSettings, labels_from, skipped_warnings, vectors_for
-from idiomspark.jobs.locations import local_copy, open_destination
+from idiomspark.jobs.locations import lexicon_at, local_copy, open_destination
 from idiomspark.jobs.settings import BUILTIN, Finished
 from idiomspark.labels.files import Labelled
 from idiomspark.lexicon.entries import Lexicon, NameIndex
-from idiomspark.lexicon.files import load_lexicon
 from idiomspark.spark.context import spark_context, spark_map
 from idiomspark.vectors.files import load_vectors
 
@@ -87,10 +86,19 @@ def _on_pairs(settings: EvaluateSettings) -> Finished:
     from idiomspark.evaluation.pair_protocol import evaluate_pairs
 
     started = time.monotonic()
-    read = [*settings.pairs, settings.vectors, settings.lexicon, settings.encoder]
+    read = [
+        *settings.pairs,
+        settings.vectors,
+        settings.lexicon,
+        *settings.add_lexicon,
+        settings.encoder,
+    ]
     destination = open_destination(settings, read)
     path = local_copy(settings.vectors, settings)
     vectors = load_vectors(path, max_words=settings.max_words) if path else None
+    definitions = None
+    if settings.lexicon or settings.add_lexicon:
+        definitions = lexicon_at(settings.lexicon, settings.add_lexicon, settings)
     with (
         destination.draft(JOB) as draft,
         spark_context(JOB, settings.spark_properties) as context,
@@ -101,7 +109,7 @@ def _on_pairs(settings: EvaluateSettings) -> Finished:
             settings.method,
             draft.folder,
             vectors=vectors,
-            definitions=local_copy(settings.lexicon, settings),
+            definitions=definitions,
             encoder=settings.encoder,
             parallel_map=spark_map(context),
         )
@@ -113,11 +121,18 @@ def _on_labels(settings: EvaluateSettings) -> Finished:
     started = time.monotonic()
     saved = settings.model or settings.extend
     base_path = None if saved == BUILTIN else saved
-    given = [settings.vectors, settings.lexicon, settings.encoder, settings.bnc, base_path]
+    given = [
+        settings.vectors,
+        settings.lexicon,
+        *settings.add_lexicon,
+        settings.encoder,
+        settings.bnc,
+        base_path,
+    ]
     destination = open_destination(settings, [*settings.labels, *given])
     base = load_model(local_copy(base_path, settings)) if saved else None
     methods = _methods(settings, base)
-    lexicon = load_lexicon(local_copy(settings.lexicon, settings))
+    lexicon = lexicon_at(settings.lexicon, settings.add_lexicon, settings)
     labels = labels_from(settings, lexicon)
     rows = _of_idioms(labels.rows, settings.idiom, lexicon) if settings.idiom else labels.rows
     plan = _plan(settings, rows)
@@ -141,6 +156,7 @@ def _on_labels(settings: EvaluateSettings) -> Finished:
             settings=settings.recorded(),
             protocol=plan.protocol,
             description=plan.description,
+            baseline=_baseline_note(settings, plan),
             counts=counts,
             **write_report(draft.folder, predictions, rows, runs, introduction, balanced),
             skipped=labels.skipped,
@@ -152,7 +168,7 @@ def _on_labels(settings: EvaluateSettings) -> Finished:
 def _methods(settings: EvaluateSettings, base: Model | None) -> list[str]:
     """`all` of a saved model is what it holds."""
     available = [name for name in METHODS if not settings.model or (base and name in base.parts)]
-    plain = [name for name in available if name != "best"]
+    plain = [name for name in available if name not in ENCODER_METHODS]
     named = settings.method or [base.default_method if base else "all"]
     methods = [method for name in named for method in (plain if name == "all" else [name])]
     for method in methods:
@@ -236,7 +252,9 @@ def _introduction(settings: EvaluateSettings, plan: _Plan, counts: dict[str, int
         )
     if settings.extend:
         sentences.append("Training adds to a saved model.")
-    side = "test" if balanced or settings.model else "training"
-    return " ".join(
-        [*sentences, f"`{BASELINE}` is each idiom's commoner label in the {side} rows."]
-    )
+    return " ".join([*sentences, _baseline_note(settings, plan)])
+
+
+def _baseline_note(settings: EvaluateSettings, plan: _Plan) -> str:
+    side = "test" if plan.protocol == "2016" or settings.model else "training"
+    return f"`{BASELINE}` is each idiom's commoner label in the {side} rows."

@@ -22,6 +22,7 @@ class LabelledSettings(JobSettings):
     vectors: str | None = None
     max_words: int = MAX_WORDS
     lexicon: str | None = None
+    add_lexicon: Sequence[str] = ()
     encoder: str | None = None
     bnc: str | None = None
     min_confidence: float = 0.0

@@ -3,12 +3,14 @@
 import atexit
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import overload
 
 from idiomspark.errors import UsageError
 from idiomspark.jobs.settings import JobSettings
+from idiomspark.lexicon.entries import Lexicon
+from idiomspark.lexicon.files import load_lexicon
 from idiomspark.storage.destination import Destination
 from idiomspark.storage.filesystems import local_path
 from idiomspark.storage.stores import Store, open_store
@@ -60,3 +62,7 @@ def local_copy(location: str | None, settings: JobSettings) -> str | None:
         (scratch / file).parent.mkdir(parents=True, exist_ok=True)
         (scratch / file).write_bytes(data or store.read(file) or b"")
     return str(scratch / name)
+
+
+def lexicon_at(location: str | None, added: Sequence[str], settings: JobSettings) -> Lexicon:
+    return load_lexicon(local_copy(location, settings), [local_copy(a, settings) for a in added])

@@ -7,11 +7,10 @@ from typing import Any
 
 from idiomspark.encoder.base import require_extra
 from idiomspark.errors import UsageError
-from idiomspark.jobs.locations import local_copy, open_destination
+from idiomspark.jobs.locations import lexicon_at, local_copy, open_destination
 from idiomspark.jobs.settings import Finished, JobSettings
 from idiomspark.labels.pair_files import Pair, read_splits
 from idiomspark.lexicon.entries import Lexicon
-from idiomspark.lexicon.files import load_lexicon
 from idiomspark.paraphrase.build import definitions_of, refit, write_table
 from idiomspark.paraphrase.definitions import words_of
 from idiomspark.paraphrase.methods import (
@@ -34,6 +33,7 @@ _SHOWN_UNDEFINED = 5
 @dataclass(frozen=True, kw_only=True)
 class ParaphrasesSettings(JobSettings):
     lexicon: str | None = None
+    add_lexicon: Sequence[str] = ()
     method: str = DEFAULT_METHOD
     vectors: str | None = None
     top: int = DEFAULT_TOP
@@ -49,9 +49,9 @@ def run(settings: ParaphrasesSettings) -> Finished:
     _check(settings, warnings)
     if settings.method == "best":
         require_extra()
-    read = [settings.lexicon, settings.vectors, *settings.pairs]
+    read = [settings.lexicon, *settings.add_lexicon, settings.vectors, *settings.pairs]
     destination = open_destination(settings, read)
-    lexicon = load_lexicon(local_copy(settings.lexicon, settings))
+    lexicon = lexicon_at(settings.lexicon, settings.add_lexicon, settings)
     definitions = definitions_of(lexicon).definitions
     pairs = _development_pairs(settings, lexicon, warnings)
     vectors = _vectors(settings, [*definitions, *(side for p in pairs for side in p[:2])], warnings)

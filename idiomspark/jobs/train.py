@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from idiomspark.classifiers.folder import load_model, save_model
-from idiomspark.classifiers.methods import DEFAULT_METHOD, METHODS
+from idiomspark.classifiers.methods import DEFAULT_METHOD, ENCODER_METHODS, METHODS
 from idiomspark.classifiers.training import check_classes, train
 from idiomspark.errors import UsageError
 from idiomspark.jobs.labelled import LabelledSettings, labels_from, skipped_warnings, vectors_for
-from idiomspark.jobs.locations import local_copy, open_destination
+from idiomspark.jobs.locations import lexicon_at, local_copy, open_destination
 from idiomspark.jobs.settings import BUILTIN, Finished
-from idiomspark.lexicon.files import load_lexicon
 from idiomspark.spark.context import spark_context, spark_map
 
 JOB = "train_classifier"
@@ -29,9 +28,16 @@ def run(settings: TrainSettings) -> Finished:
     if settings.extend and settings.vectors:
         raise UsageError("--extend keeps the model's own word vectors; leave out --vectors")
     base_path = None if settings.extend == BUILTIN else settings.extend
-    read = [*settings.labels, settings.vectors, settings.lexicon, settings.bnc, base_path]
+    read = [
+        *settings.labels,
+        settings.vectors,
+        settings.lexicon,
+        *settings.add_lexicon,
+        settings.bnc,
+        base_path,
+    ]
     destination = open_destination(settings, read)
-    lexicon = load_lexicon(local_copy(settings.lexicon, settings))
+    lexicon = lexicon_at(settings.lexicon, settings.add_lexicon, settings)
     labels = labels_from(settings, lexicon, settings.split)
     examples = labels.examples
     idioms = sorted({entry.idiom for entry in lexicon} | {e.use.idiom for e in examples})
@@ -41,7 +47,9 @@ def run(settings: TrainSettings) -> Finished:
         vectors = vectors_for(settings, [*idioms, *(e.use.text for e in examples)])
     methods = settings.method or [base.default_method if base else DEFAULT_METHOD]
     if "all" in methods:
-        methods = [method for method in METHODS if method != "best" or method in methods]
+        methods = [
+            method for method in METHODS if method not in ENCODER_METHODS or method in methods
+        ]
     with (
         destination.draft(JOB) as draft,
         spark_context(JOB, settings.spark_properties) as context,

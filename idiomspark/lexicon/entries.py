@@ -114,6 +114,8 @@ class Lexicon(Sequence[Entry]):
 
     def restrict(self, idioms: Sequence[str] = (), kind: str | None = None) -> "Lexicon":
         """Only the named idioms, or those of one kind, or, given both, those that are both."""
+        if not idioms and kind is None:
+            return self
         found = {name: self.find(name) for name in idioms}
         if unknown := [name for name, entry in found.items() if entry is None]:
             raise UsageError(

@@ -47,13 +47,9 @@ class _BuiltinRow(NamedTuple):
     alternatives: str
 
 
-def load_lexicon(
-    path: LexiconPath | Sequence[LexiconPath] | None = None, added: Sequence[LexiconPath] = ()
-) -> Lexicon:
-    """The lexicon in one file or several, or else the built-in one, with the entries of `added`."""
-    paths = [path] if isinstance(path, str | Path) else path or ()
-    files = [_read(file) for file in (*paths, *added)]
-    return reduce(Lexicon.plus, files if paths else [builtin_lexicon(), *files])
+def load_lexicon(path: LexiconPath | None = None, added: Sequence[LexiconPath] = ()) -> Lexicon:
+    """The lexicon in a file, or else the built-in one, with the entries of the `added` files."""
+    return reduce(Lexicon.plus, map(_read, added), _read(path) if path else builtin_lexicon())
 
 
 @cache

@@ -1,19 +1,33 @@
 """From occurrences to finished rows: the decision, the meaning and the paraphrases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from idiomspark.classifiers.model import Model
+from idiomspark.classifiers.senses.chooser import SenseChooser
 from idiomspark.matching.occurrences import Occurrence
 from idiomspark.pipeline.arrays import array_of, table_of
 from idiomspark.pipeline.glossary import Glossary
 from idiomspark.pipeline.schema import OCCURRENCES, PARAPHRASE_LIST, PLACE
 from idiomspark.records import IDIOMATIC, LITERAL, Use
+from idiomspark.text.ragged import starts_of
+
+
+class _Meanings(NamedTuple):
+    """The glossary as columns. The last row of each is empty, for uses that have no meaning."""
+
+    entry_rows: dict[str, int]  # by any wording, since an earlier output may name a former twin
+    idioms: list[str]
+    sense_counts: np.ndarray
+    first_senses: np.ndarray  # each entry's first row among the senses
+    by_entry: dict[str, pa.Array]
+    by_sense: dict[str, pa.Array]
 
 
 @dataclass
@@ -21,42 +35,72 @@ class Annotator:
     model: Model
     method: str
     glossary: Glossary
+    chooser: SenseChooser
 
     def annotate(self, places: pa.Table, uses: Sequence[Use]) -> pa.Table:
         """Adds the remaining columns to `places`, whose row i is `uses[i]`."""
         decisions = self.model.decide(uses, self.method)
         labels = [IDIOMATIC if idiomatic else LITERAL for idiomatic in decisions.idiomatic.tolist()]
-        columns = [
-            *places.columns,
-            array_of(labels, pa.string()),
-            array_of(decisions.score, pa.float64()),
-            array_of(decisions.method, pa.string()),
-            array_of(decisions.p_idf, pa.float64()),
-            array_of(decisions.covar, pa.float64()),
-            *self._join([use.idiom for use in uses], decisions.idiomatic),
-        ]
-        return pa.Table.from_arrays(columns, schema=OCCURRENCES)
+        columns = {name: places[name] for name in places.column_names} | {
+            "label": array_of(labels, pa.string()),
+            "score": array_of(decisions.score, pa.float64()),
+            "method": array_of(decisions.method, pa.string()),
+            "p_idf_score": array_of(decisions.p_idf, pa.float64()),
+            "covar_score": array_of(decisions.covar, pa.float64()),
+        }
+        columns |= self._join(uses, decisions.idiomatic)
+        return pa.Table.from_arrays(
+            [columns[name] for name in OCCURRENCES.names], schema=OCCURRENCES
+        )
 
     def table(self, occurrences: Sequence[Occurrence]) -> pa.Table:
         places = table_of([_place(occurrence) for occurrence in occurrences], PLACE)
         return self.annotate(places, [occurrence.use for occurrence in occurrences])
 
-    @cached_property
-    def _glossary_columns(self) -> tuple[dict[str, int], pa.Array, pa.Array]:
-        """The last row, all empty, serves literal uses and idioms that the lexicon lacks."""
-        rows = {idiom: row for row, idiom in enumerate(self.glossary.definitions)}
-        lists = [self.glossary.paraphrases[idiom] for idiom in rows]
-        definitions = array_of([*self.glossary.definitions.values(), None], pa.string())
-        return rows, definitions, array_of([*lists, ()], PARAPHRASE_LIST)
+    def _join(self, uses: Sequence[Use], idiomatic: np.ndarray) -> dict[str, pa.Array]:
+        meanings = self._meanings
+        no_entry, no_sense = len(meanings.idioms), meanings.first_senses[-1]
+        entries = np.array([meanings.entry_rows.get(use.idiom, no_entry) for use in uses], np.intp)
+        choices = meanings.sense_counts[entries] * idiomatic
+        senses: np.ndarray = np.where(choices > 0, meanings.first_senses[entries], no_sense)
+        several = np.flatnonzero(choices > 1)
+        senses[several] += self.chooser.choose(
+            [replace(uses[row], idiom=meanings.idioms[entries[row]]) for row in several.tolist()]
+        )
+        meant = np.where(idiomatic, entries, no_entry)
+        return {
+            "definition": _take(meanings.by_entry["definition"], entries),
+            "paraphrases": _take(meanings.by_entry["paraphrases"], meant),
+            **{name: _take(column, senses) for name, column in meanings.by_sense.items()},
+        }
 
-    def _join(self, idioms: Sequence[str], idiomatic: np.ndarray) -> list[pa.Array]:
-        rows, definitions, paraphrases = self._glossary_columns
-        found = np.array([rows.get(idiom, len(rows)) for idiom in idioms], np.intp)
-        meant = np.where(idiomatic, found, len(rows))
-        return [
-            definitions.take(array_of(found, pa.int64())),
-            paraphrases.take(array_of(meant, pa.int64())),
-        ]
+    @cached_property
+    def _meanings(self) -> _Meanings:
+        entries = list(self.glossary.entries.values())
+        senses = [sense for entry in entries for sense in entry.senses]
+        numbers = [number for entry in entries for number, _ in enumerate(entry.senses, 1)]
+        counts = np.array([*(len(entry.senses) for entry in entries), 0], np.intp)
+        paraphrases = [self.glossary.paraphrases[entry.idiom] for entry in entries]
+        return _Meanings(
+            {form: row for row, entry in enumerate(entries) for form in entry.alternatives}
+            | {entry.idiom: row for row, entry in enumerate(entries)},
+            [entry.idiom for entry in entries],
+            counts,
+            starts_of(counts),
+            {
+                "definition": array_of([*(e.definition for e in entries), None], pa.string()),
+                "paraphrases": array_of([*paraphrases, ()], PARAPHRASE_LIST),
+            },
+            {
+                "sense": array_of([*numbers, None], pa.int32()),
+                "meaning": array_of([*(s.definition for s in senses), None], pa.string()),
+                "sentiment": array_of([*(s.sentiment for s in senses), None], pa.string()),
+            },
+        )
+
+
+def _take(column: pa.Array, rows: np.ndarray) -> pa.Array:
+    return column.take(array_of(rows, pa.int64()))
 
 
 def _place(occurrence: Occurrence) -> tuple:

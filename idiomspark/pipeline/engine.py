@@ -44,6 +44,9 @@ class Row(TypedDict):
     covar_score: float | None
     definition: str | None
     paraphrases: list[Paraphrase]
+    sense: int | None
+    meaning: str | None
+    sentiment: str | None
 
 
 class Engine(NamedTuple):
@@ -73,13 +76,15 @@ def load_engine(
     encoder: str | None = None,
     idioms: Sequence[str] = (),
     kind: str | None = None,
+    add_lexicon: str | Path | Sequence[str | Path] = (),
 ) -> Engine:
     """Kept for the next call, until one of its files changes."""
-    paths = [Path(path).expanduser() for path in (lexicon, model, paraphrases) if path]
+    added = (add_lexicon,) if isinstance(add_lexicon, str | Path) else tuple(add_lexicon)
+    paths = [Path(path).expanduser() for path in (lexicon, model, paraphrases, *added) if path]
     files = [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
     stamps = tuple((file.resolve(), file.stat().st_mtime_ns, file.stat().st_size) for file in files)
     names = (idioms,) if isinstance(idioms, str) else tuple(idioms)
-    return _engine(stamps, lexicon, model, method, paraphrases, encoder, names, kind)
+    return _engine(stamps, lexicon, model, method, paraphrases, encoder, names, kind, added)
 
 
 @lru_cache(maxsize=4)

@@ -35,6 +35,9 @@ OCCURRENCES = pa.schema(
         ("covar_score", pa.float64()),
         ("definition", pa.string()),
         ("paraphrases", PARAPHRASE_LIST),
+        ("sense", pa.int32()),
+        ("meaning", pa.string()),
+        ("sentiment", pa.string()),
     ]
 )
 TEXT_COLUMNS = ("match_text", "sentence", "context")

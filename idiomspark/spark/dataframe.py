@@ -23,6 +23,7 @@ def classify_dataframe(
     *,
     key_columns: Sequence[str] | None = None,
     lexicon: str | Path | None = None,
+    add_lexicon: str | Path | Sequence[str | Path] = (),
     model: str | Path | None = None,
     method: str | None = None,
     paraphrases: str | Path | None = None,
@@ -44,7 +45,7 @@ def classify_dataframe(
     context = df.sparkSession.sparkContext
     ship_package(context)
     shared = context.broadcast(
-        load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind)
+        load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind, add_lexicon)
     )
 
     # Plain names, since `mapInArrow` misreads one with a dot. The text goes as bytes, because

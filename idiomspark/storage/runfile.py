@@ -13,8 +13,20 @@ from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.storage.stores import Store
 
 NAME = "run.json"
-FORMAT, VERSION = "idiomspark run", 1
-_LIBRARIES = ("pyspark", "pyarrow", "numpy", "scipy", "gensim", "scikit-learn", "lemminflect")
+FORMAT, VERSION = "idiomspark run", 2  # 2 added columns; 1 reads as it is
+_LIBRARIES = (
+    "pyspark",
+    "pyarrow",
+    "numpy",
+    "scipy",
+    "gensim",
+    "scikit-learn",
+    "lemminflect",
+    "onnxruntime",
+    "peft",
+    "torch",
+    "transformers",
+)
 
 
 def render_run(job: str, content: dict[str, Any], files: Sequence[str]) -> bytes:

@@ -3,18 +3,15 @@ import json
 import pytest
 
 from idiomspark.encoder.tokenizer import Tokenizer
+from tests.encoder.tiny import tiny_tokenizer
 
 
 @pytest.fixture
-def tokenizer(tiny_tokenizer):
-    """Its description asks for marks at both ends, and for truncation."""
-    ids = Tokenizer(tiny_tokenizer).vocabulary()
-    frame = {"cls": ["[CLS]", ids["[CLS]"]], "sep": ["[SEP]", ids["[SEP]"]]}
-    extras = {
-        "post_processor": {"type": "BertProcessing", **frame},
-        "truncation": {"max_length": 3, "strategy": "LongestFirst", "stride": 0},
-    }
-    return Tokenizer(json.dumps(json.loads(tiny_tokenizer) | extras))
+def tokenizer():
+    """Its description asks for truncation."""
+    pytest.importorskip("tokenizers")
+    extras = {"truncation": {"max_length": 3, "strategy": "LongestFirst", "stride": 0}}
+    return Tokenizer(json.dumps(json.loads(tiny_tokenizer()) | extras))
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,9 @@ _DECAY = (1 / (1 + np.arange(REACH) / 8)).astype(np.float32)
 _NEIGHBOUR_DIMENSIONS = 48
 # A feature's scale sets how freely its weight may grow.
 _BIAS, _SHARED_CUE, _TOPIC, _WIDER_TOPIC = 3.0, 0.5, 7.0, 5.0
+_MATCH_WORD, _NEAR_WORD, _CONTENT_WORD, _FUNCTION_WORD = 0.7, 0.6, 0.5, 0.2
+_TOPIC_TIMES_IDIOM, _CLOSENESS = 8, 3
+_NEAR = 4  # tokens on each side
 
 
 class Features(NamedTuple):
@@ -105,8 +108,11 @@ def _cues(
     around = np.hstack([left.key, right.key])
     is_context = np.hstack([left.is_context, right.is_context])
     groups = [(column[:, None] | np.uint64(1), 1.0) for column in single]  # a blank is a cue too
-    groups += [(span.key, 0.7), (left.key[:, :4], 0.6), (right.key[:, :4], 0.6)]
-    groups += [(around * is_context, 0.5), (around * ~is_context, 0.2)]
+    groups += [
+        (span.key, _MATCH_WORD),
+        *((side.key[:, :_NEAR], _NEAR_WORD) for side in (left, right)),
+    ]
+    groups += [(around * is_context, _CONTENT_WORD), (around * ~is_context, _FUNCTION_WORD)]
     widths = [group.shape[1] for group, _ in groups]
     keys = np.hstack([group for group, _ in groups])
     shared = mix(np.repeat(np.arange(1, len(groups) + 1, dtype=np.uint64), widths), keys)
@@ -152,5 +158,14 @@ def _vectors(
         for side in (left, right)
         for place in (0, 1)
     ]
-    dense = [*neighbours, topic, nearest.reshape(len(row), -1), sigma, 8 * topic * sigma]
-    return np.hstack([_TOPIC * topic, _WIDER_TOPIC * wider]), [*dense, 3 * np.hstack(closeness)]
+    dense = [
+        *neighbours,
+        topic,
+        nearest.reshape(len(row), -1),
+        sigma,
+        _TOPIC_TIMES_IDIOM * topic * sigma,
+    ]
+    return np.hstack([_TOPIC * topic, _WIDER_TOPIC * wider]), [
+        *dense,
+        _CLOSENESS * np.hstack(closeness),
+    ]

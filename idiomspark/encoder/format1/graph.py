@@ -1,10 +1,10 @@
-"""The span classifier as an int8 ONNX graph that reads one use. `network.py` is its twin."""
+"""The span classifier as an int8 ONNX graph that reads one use."""
 
 from typing import Any
 
 import numpy as np
 
-from idiomspark.encoder.weights import HEAD_WIDTH, NORM_EPSILON, count_layers
+from idiomspark.encoder.format1.weights import HEAD_WIDTH, NORM_EPSILON, count_layers
 from idiomspark.storage.manifests import Arrays
 
 # Without VNNI, x86 adds two products of an unsigned and a signed byte in 16 bits.

@@ -1,6 +1,13 @@
 import pytest
 
-from idiomspark.encoder.pieces import AFTER, BEFORE, CONTEXT_PIECES, SPAN, SPAN_PIECES, PieceCutter
+from idiomspark.encoder.format1.pieces import (
+    AFTER,
+    BEFORE,
+    CONTEXT_PIECES,
+    SPAN,
+    SPAN_PIECES,
+    PieceCutter,
+)
 from idiomspark.encoder.tokenizer import Tokenizer
 from idiomspark.records import Use
 

@@ -1,26 +1,22 @@
-"""The fine-tuned encoder at work: for each use, a logit of idiomatic and a vector."""
+"""A format 1 encoder at work: for each use, a logit of idiomatic and a vector."""
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from idiomspark.encoder.base import EncoderFiles
-from idiomspark.encoder.graph import build_graph
-from idiomspark.encoder.pieces import PieceCutter, pooling
-from idiomspark.encoder.weights import apply_delta, check_base, read_weights
+from idiomspark.encoder.format1.graph import build_graph
+from idiomspark.encoder.format1.pieces import PieceCutter, pooling
+from idiomspark.encoder.format1.weights import apply_delta, check_base, read_weights
+from idiomspark.encoder.onnx_encoder import start_session
+from idiomspark.encoder.protocol import Encoded
 from idiomspark.records import Use
 from idiomspark.storage.manifests import Arrays
 
 
-class Encoded(NamedTuple):
-    logit: np.ndarray  # (uses,)
-    features: np.ndarray  # (uses, width), float32
-
-
-class SpanEncoder:
+class Format1Encoder:
     """Built once on the driver. A copy needs neither the network nor the base model's files."""
 
     def __init__(self, files: EncoderFiles, delta: Arrays) -> None:
@@ -50,15 +46,4 @@ class SpanEncoder:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        # Idle threads would otherwise spin on cores that other tasks need.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        return onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
-
-
-def _threads() -> int:
-    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    return max(1, int(setting)) if setting.isdecimal() else 1
+        return start_session(self._graph)

@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
-from idiomspark.encoder.base import load_encoder_files
-from idiomspark.encoder.delta import load_delta, save_delta
-from idiomspark.encoder.graph import build_graph, quantised
-from idiomspark.encoder.pieces import SPAN, PieceCutter
-from idiomspark.encoder.spans import SpanEncoder
-from idiomspark.encoder.weights import apply_delta, read_weights
+from idiomspark.encoder.format1.graph import build_graph, quantised
+from idiomspark.encoder.format1.pieces import SPAN, PieceCutter
+from idiomspark.encoder.format1.spans import Format1Encoder
+from idiomspark.encoder.format1.weights import apply_delta, read_weights
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.records import Use
 
@@ -64,7 +62,7 @@ def written_out(tensors, delta, ids, marks):
 
 @pytest.fixture(scope="module")
 def encoder(tiny_files, tiny_delta):
-    return SpanEncoder(tiny_files, tiny_delta)
+    return Format1Encoder(tiny_files, tiny_delta)
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +73,7 @@ def expected(tiny_tensors, tiny_delta, tiny_tokenizer):
 
 
 def test_float_graph_is_the_written_out_network(tiny_files, tiny_delta, expected):
-    encoder = SpanEncoder(tiny_files, tiny_delta)
+    encoder = Format1Encoder(tiny_files, tiny_delta)
     encoder._graph = build_graph(apply_delta(read_weights(tiny_files), tiny_delta), quantise=False)
     for found, wanted in zip(encoder.encode(USES), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=2e-3)
@@ -84,16 +82,6 @@ def test_float_graph_is_the_written_out_network(tiny_files, tiny_delta, expected
 def test_int8_graph_is_close_to_it(encoder, expected):
     for found, wanted in zip(encoder.encode(USES), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=0.1)
-
-
-def test_padded_torch_network_is_the_written_out_one(tiny_files, tiny_delta, expected):
-    torch = pytest.importorskip("torch")
-    from idiomspark.encoder.finetune import padded
-    from idiomspark.encoder.network import Network
-
-    batch = padded([PieceCutter(tiny_files.tokenizer).cut(use) for use in USES])
-    logits = Network(read_weights(tiny_files), tiny_delta).logits(*map(torch.from_numpy, batch))
-    np.testing.assert_allclose(logits.detach().numpy(), expected[0], atol=1e-4)
 
 
 def test_two_products_fit_in_sixteen_bits():
@@ -124,40 +112,11 @@ def test_another_base_is_refused(tiny_files, other_files, tiny_delta):
     renamed = tiny_files._replace(tokenizer=tiny_files.tokenizer.replace('"cow"', '"ox"'))
     for files in (other_files, renamed):
         with pytest.raises(UsageError, match="not the one that this model was fine-tuned on"):
-            SpanEncoder(files, tiny_delta)
+            Format1Encoder(files, tiny_delta)
 
 
 def test_damaged_files_are_named(tiny_files, tiny_delta):
     with pytest.raises(IdiomsparkError, match=r"model\.onnx is damaged"):
-        SpanEncoder(tiny_files._replace(graph=tiny_files.graph[:999]), tiny_delta)
+        Format1Encoder(tiny_files._replace(graph=tiny_files.graph[:999]), tiny_delta)
     with pytest.raises(IdiomsparkError, match=r"tokenizer\.json is damaged"):
-        SpanEncoder(tiny_files._replace(tokenizer="{"), tiny_delta)
-
-
-def test_delta_folder(tiny_delta, tmp_path):
-    save_delta(tiny_delta, tmp_path / "delta")
-    np.testing.assert_equal(load_delta(tmp_path / "delta"), tiny_delta)
-    (tmp_path / "delta" / "delta.npz").write_bytes(b"cut short")
-    with pytest.raises(IdiomsparkError, match="damaged"):
-        load_delta(tmp_path / "delta")
-
-
-def test_built_in_delta_reads_the_context():
-    try:
-        files = load_encoder_files()
-    except IdiomsparkError as error:
-        pytest.skip(str(error))
-    delta = load_delta()
-    assert sum(array.nbytes for array in delta.values()) < 4e6
-    uses = [
-        use_in("The cow |kicked the bucket| over."),
-        use_in("She |spilled the beans| on the kitchen floor."),
-        use_in("The ship |broke the ice|."),
-        use_in("His rich uncle finally |kicked the bucket| at ninety."),
-        use_in("She |spilled the beans| about the merger."),
-        use_in("A joke |broke the ice| at the meeting."),
-    ]
-    encoder = SpanEncoder(files, delta)
-    logit = encoder.encode(uses).logit
-    assert (logit > 0).tolist() == [False] * 3 + [True] * 3
-    assert np.array_equal(encoder.encode(uses[::-2]).logit, logit[::-2])
+        Format1Encoder(tiny_files._replace(tokenizer="{"), tiny_delta)

@@ -1,0 +1,77 @@
+"""Fine-tunes the two encoders, each in two stages, and keeps every stage in a work folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from idiomspark.building.training_data import (
+    CONTRASTS,
+    CORPUS,
+    MAGPIE,
+    SENSE_EXAMPLES,
+    TAUGHT,
+    TRAIN,
+    Row,
+    draw,
+    of_seen_idioms,
+)
+from idiomspark.encoder import hub
+from idiomspark.encoder.adapter import MANIFEST, Adapter
+from idiomspark.encoder.finetune import Recipe, finetune
+from idiomspark.encoder.torch_encoder import pretrained_folder
+
+
+class Plan(NamedTuple):
+    pretrained: hub.Pretrained
+    first: Recipe
+    first_rows: int
+    second: Recipe
+    second_rows: dict[str, int]  # the most of each origin
+
+
+PLANS = {
+    "best": Plan(
+        hub.MINILM,
+        Recipe(rank=32, layers=range(6), rate=4e-4, batch_pieces=1000, epochs=3),
+        40_000,
+        Recipe(rank=32, layers=range(6), rate=3e-4, batch_pieces=1000, seed=1),
+        {CORPUS: 15_000, TAUGHT: 20_000, SENSE_EXAMPLES: 20_000, MAGPIE: 12_000, CONTRASTS: 10_000},
+    ),
+    "large": Plan(
+        hub.ROBERTA,
+        Recipe(rank=16, layers=range(4, 12), rate=2e-4, batch_pieces=640),
+        20_000,
+        Recipe(rank=16, layers=range(4, 12), rate=1.5e-4, batch_pieces=800, seed=1),
+        {CORPUS: 7000, SENSE_EXAMPLES: 6000, MAGPIE: 4000, CONTRASTS: 1500},
+    ),
+}
+
+
+def first_adapter(method: str, rows: Sequence[Row], work: Path) -> Adapter:
+    """Fitted without the idioms that the split by idiom holds out, so it can be scored on them."""
+    plan = PLANS[method]
+    seen = of_seen_idioms([row for row in rows if row.origin in (MAGPIE, CONTRASTS)])
+    chosen = draw([row for row in seen if row.split == TRAIN], plan.first_rows)
+    return _stage(work / f"{method}-first", chosen, plan, plan.pretrained.name, plan.first)
+
+
+def final_adapter(method: str, rows: Sequence[Row], work: Path) -> Adapter:
+    """Goes on from the first with all idioms, and with real text."""
+    plan = PLANS[method]
+    chosen = [
+        row
+        for origin, most in plan.second_rows.items()
+        for row in draw([r for r in rows if r.origin == origin and r.split == TRAIN], most, seed=1)
+    ]
+    return _stage(work / method, chosen, plan, first_adapter(method, rows, work), plan.second)
+
+
+def _stage(
+    folder: Path, rows: list[Row], plan: Plan, start: Adapter | str, recipe: Recipe
+) -> Adapter:
+    if not (folder / MANIFEST).exists():
+        targets = [row.idiomatic if row.probability is None else row.probability for row in rows]
+        pretrained = pretrained_folder(None, plan.pretrained)
+        checkpoint = folder.with_suffix(".pt")
+        finetune([r.use for r in rows], targets, pretrained, start, recipe, checkpoint).save(folder)
+    return Adapter.load(folder)

@@ -1,0 +1,1 @@
+"""Chooses the sense of an idiomatic use, among those that its entry lists."""
