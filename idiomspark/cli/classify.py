@@ -36,6 +36,17 @@ def run(arguments: argparse.Namespace) -> None:
     options.print_warnings(finished.warnings)
 
 
+def _reading_lines(reading: dict[str, Any], rejects: int) -> dict[str, str]:
+    lines = {
+        f"as {name}": f"{read['files']:,} file(s), {read['words']:,} words"
+        for name, read in reading["formats"].items()
+    }
+    if texts := reading["unwrapped"]:
+        lines["unwrapped"] = f"{texts:,} text(s); --lines paragraphs keeps their lines apart"
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in reading["skipped"].items())
+    return lines | {"rejects": f"{rejects:,} ({kinds})" if kinds else "0"}
+
+
 def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:
     counts, resumed = run.get("added", run["counts"]), run["tasks"]["resumed"]
     by_label = ", ".join(f"{counts[label]:,} {label}" for label in (IDIOMATIC, LITERAL))
@@ -44,7 +55,7 @@ def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:
         "documents": counts["documents"],
         "words": counts["words"],
         "occurrences": f"{counts['occurrences']:,} ({by_label})",
-        "rejects": counts["rejects"],
+        **_reading_lines(run["reading"], counts["rejects"]),
         "speed": speed,
     }
     if resumed:

@@ -53,6 +53,8 @@ def add_corpus_options(parser: argparse.ArgumentParser, without_input: str) -> N
     for name in ("text", "id", "genre", "year"):
         purpose = f"the {name} field of JSONL, CSV, Parquet and Arrow (default: {name})"
         add(f"--{name}-field", metavar="NAME", default=name, help=purpose)
+    purpose = "further fields to put in `metadata`; meta.url names a nested one"
+    add("--keep-field", metavar="NAME", nargs="+", action="extend", help=purpose)
     purpose = "such as cp1251 (default: what a byte-order mark says, or UTF-8, or Windows-1252)"
     add("--encoding", metavar="NAME", help=purpose)
     purpose = "whether each line of a text is a paragraph (default: judged for each text)"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from idiomspark import __version__
 from idiomspark.corpus import ReadOptions
+from idiomspark.corpus.summary import summarise
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.jobs import classify_totals as totals
 from idiomspark.jobs.classify_inputs import JOB, Corpus, EarlierOutput, Input
@@ -81,7 +82,8 @@ def run(settings: ClassifySettings) -> Finished:
         if base and not (work.units or work.rejects or work.files):
             return _unchanged(destination, source.warnings)
         job = _Run(settings, destination, recipe, resources, source.fingerprint, base, started)
-        return job.scan_and_publish(work, spark)._replace(warnings=source.warnings)
+        finished = job.scan_and_publish(work, spark)
+        return finished._replace(warnings=[*source.warnings, *finished.warnings])
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,9 @@ class _Run:
             "fingerprints": self.resources.fingerprints | {"inputs": self.inputs_fingerprint},
             "recipe": self.recipe,
             **totals.recorded(total, self.base.run if self.base else None),
+            "reading": summarise(
+                total.counts, ReadOptions() if settings.reclassify else settings.reading
+            ),
             "tasks": {"all": len(receipts), "resumed": len(finished)},
             "spark": {"master": context.master, "cores": context.defaultParallelism},
             "timings": {
@@ -128,7 +133,7 @@ class _Run:
         kept = self.base.run["files"] if self.base else ()
         with _resumable():
             published = destination.publish(JOB, record, total.files, kept)
-        return Finished(destination.store.location, published)
+        return Finished(destination.store.location, published, published["reading"]["warnings"])
 
     def _ledger(self, work: Input, cores: int) -> Ledger:
         key = self.recipe | {

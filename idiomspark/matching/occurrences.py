@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from idiomspark.corpus.offsets import Tracer
 from idiomspark.matching.matcher import MARGIN, Matcher
 from idiomspark.matching.matches import Matches, without_overlaps
 from idiomspark.matching.variation import describe
@@ -26,6 +27,7 @@ class Occurrence(NamedTuple):
     variation: str
     sentence: str
     use: Use
+    source_span: tuple[int, int] | None  # in code points of the user's own text
 
 
 class Scanned(NamedTuple):
@@ -75,7 +77,7 @@ class _Block:
         return np.maximum(counts[1] - counts[0], 0).tolist()
 
     def occurrences(self, matches: Matches, idioms: list[str]) -> Iterator[Occurrence]:
-        shown, headers = self.data, {}
+        shown, headers, tracers = self.data, {}, {}
         if SENTENCE_BREAK in shown or OMISSION in shown:
             shown = shown.translate(_MARKS_TO_SPACES)
         order = np.lexsort((matches.entry, matches.last, matches.first))
@@ -87,7 +89,8 @@ class _Block:
             left, opening, start, end, closing, right = edges
             document = self.documents[index]
             if index not in headers:
-                headers[index] = document._replace(text=b"", sentence_ids=None)
+                headers[index] = document._replace(text=b"", sentence_ids=None, origin=None)
+                tracers[index] = Tracer(document) if document.origin else None
             before, after = shown[left:start].decode(), shown[end:right].decode()
             if has_blanks:
                 before, after = _without_blanks(before), _without_blanks(after)
@@ -101,6 +104,7 @@ class _Block:
                 describe(changes),
                 shown[opening:closing].decode().strip(),
                 Use(idioms[entry], context, len(before), len(before) + len(words)),
+                tracer.span(offset, offset + end - start) if (tracer := tracers[index]) else None,
             )
 
     def _places(self, matches: Matches) -> tuple[np.ndarray, ...]:

@@ -104,7 +104,7 @@ def _take(column: pa.Array, rows: np.ndarray) -> pa.Array:
 
 
 def _place(occurrence: Occurrence) -> tuple:
-    document, offset, paragraph, sentence_id, variation, sentence, use = occurrence
+    document, offset, paragraph, sentence_id, variation, sentence, use, source_span = occurrence
     identity = f"{document.source}\0{document.position}\0{offset}\0{use.end - use.start}{use.idiom}"
     return (
         blake2b(identity.encode(errors="replace"), digest_size=12).hexdigest(),
@@ -121,4 +121,6 @@ def _place(occurrence: Occurrence) -> tuple:
         use.text,
         use.start,
         use.end,
+        *(source_span or (None, None)),
+        document.metadata,
     )

@@ -9,7 +9,15 @@ import pyarrow as pa
 
 
 def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
-    """None is null, and so is NaN in a NumPy array. A struct's value is a tuple."""
+    """None is null, and so is NaN in a NumPy array. A struct's value is a tuple.
+
+    A map's value is a dict, or None for an empty one.
+    """
+    if pa.types.is_map(kind):
+        maps = [value or {} for value in values]
+        pairs = [pair for value in maps for pair in value.items()]
+        entries = array_of(pairs, pa.struct([kind.key_field, kind.item_field]))
+        return pa.Array.from_buffers(kind, len(maps), [None, _offsets(maps)], children=[entries])
     if pa.types.is_list(kind):
         items = array_of([item for value in values for item in value], kind.value_type)
         return pa.Array.from_buffers(kind, len(values), [None, _offsets(values)], children=[items])

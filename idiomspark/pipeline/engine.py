@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ROWS_AT_ONCE = 4096
 # The output's other columns tell where in a corpus a use stands.
-_CORPUS_COLUMNS = ["occurrence_id", "doc_id", "source", "genre", "year", "sentence_id"]
+_CORPUS_COLUMNS = ["occurrence_id", "doc_id", "source", "genre", "year", "sentence_id", "metadata"]
 
 
 class Paraphrase(TypedDict):
@@ -47,6 +47,8 @@ class Row(TypedDict):
     sense: int | None
     meaning: str | None
     sentiment: str | None
+    doc_start: int
+    doc_end: int
 
 
 class Engine(NamedTuple):

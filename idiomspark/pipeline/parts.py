@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.corpus.exclusion import EXCLUDED, SKIPPED
+from idiomspark.corpus.summary import reject_key
 from idiomspark.pipeline.schema import TEXT_COLUMNS, DocumentRow
 from idiomspark.records import Reject
 
@@ -17,6 +18,7 @@ HARMLESS_REJECTS = ("auxiliary", "duplicate", EXCLUDED, SKIPPED)
 SHOWN_REJECTS = 5
 # Rows are sorted by idiom and label, so small row groups let a filter skip most of a file.
 _OCCURRENCES_PER_GROUP = 4096
+_METADATA_LEAVES = ("metadata.key_value.key", "metadata.key_value.value")
 _FREE_TEXT = {"occurrence_id", "sentence", "context"}
 
 
@@ -52,6 +54,7 @@ class Receipt:
         faults = [r for r in rejects if not r.reason.startswith(HARMLESS_REJECTS)]
         left_out = [r for r in rejects if r.reason.startswith((EXCLUDED, SKIPPED))]
         counts = Counter(faults=len(faults), left_out=len(left_out))
+        counts.update(reject_key(reject.reason) for reject in rejects)
         self.add(Receipt(counts=counts, faults=_shown(faults), left_out=_shown(left_out)))
 
     def to_json(self) -> bytes:
@@ -80,7 +83,7 @@ class PartWriter:
             short = [column for column in table.column_names if column not in _FREE_TEXT]
             options = {
                 "row_group_size": _OCCURRENCES_PER_GROUP,
-                "use_dictionary": short,
+                "use_dictionary": [*short, *_METADATA_LEAVES],
                 "write_statistics": [*short, "occurrence_id"],
             }
         sink = pa.BufferOutputStream()

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 PARAPHRASE_LIST = pa.list_(pa.struct([("idiom", pa.string()), ("score", pa.float64())]))
+METADATA = pa.field("metadata", pa.map_(pa.string(), pa.string()))
 
-# Where a use stands and what it says. Classifying again keeps these columns.
-PLACE = pa.schema(
+_SITE = pa.schema(
     [
         ("occurrence_id", pa.string()),
         ("doc_id", pa.string()),
@@ -25,9 +25,13 @@ PLACE = pa.schema(
         ("match_end", pa.int32()),
     ]
 )
+# The first release lacked these. They stand last, so that its columns keep their places.
+_TRACE = pa.schema([("doc_start", pa.int64()), ("doc_end", pa.int64()), METADATA])
+# Where a use stands and what it says. Classifying again keeps these columns.
+PLACE = pa.schema([*_SITE, *_TRACE])
 OCCURRENCES = pa.schema(
     [
-        *PLACE,
+        *_SITE,
         ("label", pa.string()),
         ("score", pa.float64()),
         ("method", pa.string()),
@@ -38,6 +42,7 @@ OCCURRENCES = pa.schema(
         ("sense", pa.int32()),
         ("meaning", pa.string()),
         ("sentiment", pa.string()),
+        *_TRACE,
     ]
 )
 TEXT_COLUMNS = ("match_text", "sentence", "context")
@@ -48,6 +53,7 @@ DOCUMENTS = pa.schema(
         ("genre", pa.string()),
         ("year", pa.int32()),
         ("words", pa.int64()),
+        METADATA,
     ]
 )
 REJECTS = pa.schema([("source", pa.string()), ("position", pa.string()), ("reason", pa.string())])
@@ -68,6 +74,7 @@ class DocumentRow(NamedTuple):
     genre: str | None
     year: int | None
     words: int
+    metadata: dict[str, str] | None = None
 
 
 class InputRow(NamedTuple):

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.corpus import ReadOptions, Split, read_split
+from idiomspark.corpus.summary import words_key
 from idiomspark.errors import IdiomsparkError
 from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import Occurrence, blocks, scan
 from idiomspark.pipeline.annotation import Annotator
-from idiomspark.pipeline.arrays import table_of
+from idiomspark.pipeline.arrays import array_of, table_of
 from idiomspark.pipeline.parts import PartWriter, PieceRow
 from idiomspark.pipeline.schema import DOCUMENTS, PLACE, REJECTS, DocumentRow
 from idiomspark.records import Document, Reject, Use
@@ -43,8 +44,14 @@ class Scanning:
             size += sum(len(o.use.text) + _ROW_OVERHEAD for o in scanned.occurrences)
             for document, words in zip(block, scanned.words, strict=True):
                 row = DocumentRow(
-                    document.doc_id, document.source, document.genre, document.year, words
+                    document.doc_id,
+                    document.source,
+                    document.genre,
+                    document.year,
+                    words,
+                    document.metadata,
                 )
+                writer.receipt.counts[words_key(document.format)] += words
                 if document.piece:
                     writer.receipt.pieces.append(PieceRow(document.piece.document_position, row))
                 else:
@@ -63,7 +70,8 @@ class Scanning:
     def _documents(self, splits: Sequence[Split], writer: PartWriter) -> Iterator[Document]:
         rejects: list[tuple] = []
         for split in splits:
-            for number, item in enumerate(read_split(split, self.tables, self.options)):
+            items = read_split(split, self.tables, self.options, writer.receipt.counts)
+            for number, item in enumerate(items):
                 if not isinstance(item, Reject):
                     yield item
                     continue
@@ -90,7 +98,18 @@ def reclassify(
             table = pq.ParquetFile(pa.BufferReader(store.read(name))).read()
         except pa.ArrowException as error:
             raise IdiomsparkError(f"{store.location}/{name}: damaged: {error}") from None
+        if name.startswith("documents/"):
+            table = _with_columns(table, DOCUMENTS)
         if name.startswith("occurrences/"):
             uses = list(map(Use, *(table[column].to_pylist() for column in _USE_COLUMNS)))
-            table = annotator.annotate(table.select(PLACE.names), uses).sort_by(_ORDER)
+            table = annotator.annotate(_with_columns(table, PLACE), uses).sort_by(_ORDER)
         writer.write(name.partition("/")[0], table)
+
+
+def _with_columns(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """The schema's columns. Those that an earlier release did not write are empty."""
+    columns = [
+        table[name] if name in table.column_names else array_of([None] * len(table), kind)
+        for name, kind in zip(schema.names, schema.types, strict=True)
+    ]
+    return pa.Table.from_arrays(columns, schema=schema)

@@ -25,7 +25,11 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
 
 
 def to_utf8(data: bytes, encoding: str | None = None) -> bytes:
-    return data if data.isascii() and not encoding else decode(data, encoding).encode()
+    """UTF-8 comes back as it is, with its byte-order mark, so that offsets in it hold."""
+    if data.isascii() and not encoding:
+        return data
+    converted = decode(data, encoding).encode()
+    return data if converted == data.removeprefix(codecs.BOM_UTF8) else converted
 
 
 def marked_encoding(head: bytes) -> str | None:

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from idiomspark.cli import main
 from idiomspark.pipeline.arrays import table_of
-from idiomspark.pipeline.schema import DOCUMENTS, OCCURRENCES, REJECTS, TEXT_COLUMNS
+from idiomspark.pipeline.schema import DOCUMENTS, OCCURRENCES, REJECTS, TEXT_COLUMNS, DocumentRow
 from idiomspark.storage.runfile import render_run
 
 DOCUMENT_ROWS = [
@@ -62,7 +62,7 @@ def write_output(folder, uses=USES, documents=DOCUMENT_ROWS, rejects=(), text=Tr
     files = {
         "occurrences/part-0.parquet": table.slice(0, len(rows) // 2),
         "occurrences/part-1.parquet": table.slice(len(rows) // 2),
-        "documents/part-0.parquet": table_of(list(documents), DOCUMENTS),
+        "documents/part-0.parquet": table_of([DocumentRow(*row) for row in documents], DOCUMENTS),
         "rejects/part-0.parquet": table_of(list(rejects), REJECTS),
     }
     for name, part in files.items():

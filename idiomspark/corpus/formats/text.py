@@ -21,7 +21,7 @@ SEARCH_BYTES = 1 << 16  # how far past a multiple a cut may lie
 
 # From best to worst; the last only keeps a character whole.
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*+\n\s*+")
-_LINE_END = re.compile(rb"\n")
+_LINE_END = re.compile(rb"[^-\xad\r]\r?\n")  # not one inside a hyphenated word
 _LESSER_CUTS = (
     re.compile(rb"[.!?][\"')]?[ \t]++(?=[A-Z\"])"),
     re.compile(rb"[.!?]\s++(?=\S)"),
