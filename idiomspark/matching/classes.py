@@ -1,6 +1,6 @@
 """A text as the matcher sees it: each token's form and word class."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,12 +40,17 @@ class Text(NamedTuple):
 
 
 class Vocabulary:
-    """The forms of a lexicon, numbered as given, and all the words whose class is known."""
+    """The forms of a lexicon, numbered as given, and all the words whose class is known.
 
-    def __init__(self, forms: Sequence[str]) -> None:
+    Given `words`, it serves only texts made of those.
+    """
+
+    def __init__(self, forms: Sequence[str], words: Collection[str] | None = None) -> None:
         marks = _marks()
         classes = dict.fromkeys([*forms[1:], *marks], wc.UNKNOWN)
-        classes |= wc.word_classes() | MATCHING_CLASSES
+        known = wc.word_classes()
+        classes |= known if words is None else {word: wc.word_class(word) for word in words}
+        classes |= MATCHING_CLASSES
         self._index = KeyIndex(keys_of(list(classes)))
         self._classes = np.frombuffer("".join([*classes.values(), wc.UNKNOWN]).encode(), np.uint8)
         self._forms = np.zeros(len(classes) + 1, np.intp)

@@ -51,6 +51,8 @@ def _noun_forms(word: str) -> Forms:
 def _function_word_forms(form: Form, index: int) -> Forms | None:
     words = form.words
     text = words[index].text
+    if text in grammar.CLITIC_VERBS:
+        return inflect(grammar.CLITIC_VERBS[text], verb_forms)
     if text == "you" and index:
         return _ANY_PERSON
     if text in grammar.RELATIVES and index and words[index - 1].nominal:

@@ -1,6 +1,9 @@
 """Finds a lexicon's idioms in tokenised text: scans, judges the gaps, then the surroundings."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
 
 import numpy as np
 
@@ -20,22 +23,35 @@ from idiomspark.text.normalise import Bytes, Indices
 from idiomspark.text.ragged import ranges, starts_of
 from idiomspark.text.tokens import Tokens
 
-__all__ = ["MARGIN", "Matcher"]
+__all__ = ["MARGIN", "Finder", "Matcher"]
 
 _REFUSED = 1 << 32  # in place of changes: the tokens cannot stand in their gap
 _LETTER_BITS = 7
 _MAX_VERDICTS = 200_000
 
 
+class Finder(Protocol):
+    idioms: list[str]
+
+    def find(self, data: bytes, tokens: Tokens) -> Matches: ...
+
+
 class Matcher:
-    def __init__(self, lexicon: Lexicon, wordings: Sequence[Wording] | None = None) -> None:
-        """Given `wordings`, it looks for those alone."""
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        wordings: Sequence[Wording] | None = None,
+        words: Collection[str] | None = None,
+    ) -> None:
+        """Given `wordings` and `words`, it looks for those alone, in texts made of these."""
         self.idioms = [entry.idiom for entry in lexicon]
-        compiled = compile_patterns(lexicon, wordings_of(lexicon) if wordings is None else wordings)
-        self._table = PatternTable([each.pattern for each in compiled])
-        self._traits = traits_table(compiled)
+        with _collector_paused():
+            compiled = compile_patterns(lexicon, wordings or wordings_of(lexicon))
+            self._table = PatternTable([each.pattern for each in compiled])
+            self._traits = traits_table(compiled)
+            del compiled
         self._scanner = Scanner(self._table)
-        self._vocabulary = Vocabulary(self._table.forms)
+        self._vocabulary = Vocabulary(self._table.forms, words)
         self._verdicts: dict[int, int] = {}
 
     def find(self, data: bytes, tokens: Tokens) -> Matches:
@@ -107,3 +123,15 @@ class Matcher:
             letters.append(letter)
         changes = self._table.gaps[key].judge(bytes(filter(None, reversed(letters))).decode())
         return _REFUSED if changes is None else changes
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Patterns are many small objects without cycles, and collecting adds half to compiling."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from idiomspark.corpus.offsets import Tracer
-from idiomspark.matching.matcher import MARGIN, Matcher
+from idiomspark.matching.matcher import MARGIN, Finder
 from idiomspark.matching.matches import Matches, without_overlaps
 from idiomspark.matching.variation import describe
 from idiomspark.matching.windows import Boundaries
@@ -48,7 +48,7 @@ def blocks(documents: Iterable[Document], size: int = BLOCK_BYTES) -> Iterator[l
         yield block
 
 
-def scan(documents: Sequence[Document], matcher: Matcher) -> Scanned:
+def scan(documents: Sequence[Document], matcher: Finder) -> Scanned:
     block = _Block(documents)
     matches = without_overlaps(matcher.find(block.data, block.tokens))
     found = list(block.occurrences(matches, matcher.idioms)) if len(matches.first) else []

@@ -16,8 +16,8 @@ from idiomspark.text.english.morphology import Forms, noun_forms, verb_forms
 from idiomspark.text.english.synonyms import near_synonyms
 
 _MOSTLY_LITERAL = ("often", "mostly")
-# What must be left for any word to stand in: so many words, and with their rarities so much.
-_WORDS_LEFT = 4
+MOST_WORDS_WITHOUT_A_FREE_SWAP = 4
+# For any word to stand in, the others with their determiners and rarities must add up to this.
 _EVIDENCE_LEFT = 8
 _ENCLOSED_EVIDENCE_LEFT = 6  # where a verb phrase's words stand on both sides of the new one
 
@@ -44,7 +44,7 @@ def _synonym_will_do(words: list[Word], index: int) -> bool:
 
 
 def _any_word_will_do(words: list[Word], index: int) -> bool:
-    if len(words) <= _WORDS_LEFT:
+    if len(words) <= MOST_WORDS_WITHOUT_A_FREE_SWAP:
         return False
     left = [word for word in words if word is not words[index]]
     if sum(word.content or word.verb for word in left) < 2 or not any(w.content for w in left):

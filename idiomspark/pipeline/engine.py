@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from idiomspark.corpus import text_document
-from idiomspark.matching.matcher import Matcher
 from idiomspark.matching.occurrences import blocks, scan
+from idiomspark.matching.on_demand import OnDemandMatcher
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.resources import load_resources
 
@@ -54,7 +54,7 @@ class Row(TypedDict):
 class Engine(NamedTuple):
     """All that turns texts into rows. It can be broadcast."""
 
-    matcher: Matcher
+    matcher: OnDemandMatcher
     annotator: Annotator
 
     def tables(self, texts: Iterable[str | bytes | None]) -> Iterator[tuple[list[int], "pa.Table"]]:
@@ -92,4 +92,4 @@ def load_engine(
 @lru_cache(maxsize=4)
 def _engine(stamps: tuple, *choices: object) -> Engine:
     resources = load_resources(*choices)  # type: ignore[arg-type]
-    return Engine(Matcher(resources.lexicon), resources.annotator)
+    return Engine(OnDemandMatcher(resources.lexicon), resources.annotator)

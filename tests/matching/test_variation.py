@@ -54,6 +54,8 @@ def found_in(text, *entries):
             "We [put all of our eggs in one basket].",
             "modified,possessive",
         ),
+        ("you've made your bed", "She [has made her bed].", "possessive,contracted"),
+        ("I'll eat my hat", "or [I will eat my hat]", "contracted"),
         ("stonewall", "They [stonewalled] us.", "inflected"),
         ("the penny drops", "Then [the nickel dropped].", "inflected,swapped"),
         ("pull the strings", "Donors [yank at the strings].", "swapped"),

@@ -55,6 +55,7 @@ EQUIVALENTS = {
     "them": _words("em"),
     "em": _words("them"),
 }
+CLITIC_VERBS = {"'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would"}
 ROUND = _words("round around")
 # A saying keeps its subject and its verb, but can be shortened or told in the past.
 SAYING_VERBS = dict.fromkeys(("is", "'s"), _words("is 's was")) | dict.fromkeys(

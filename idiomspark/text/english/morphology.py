@@ -36,7 +36,7 @@ AUXILIARIES = (
     _forms("may might"),
     _forms("shall should sha"),
 )
-_EXTRA_PLURALS = {"penny": "pence", "person": "people"}
+EXTRA_PLURALS = {"penny": "pence", "person": "people"}
 
 
 class _Table(NamedTuple):
@@ -109,7 +109,7 @@ def noun_forms(word: str) -> Forms:
     forms = {word}
     for lemma in lemmas(word, "noun") or [word.removesuffix("s") if len(word) > 4 else word]:
         plurals = table().rows["noun"].get(lemma, [_with_s(lemma)])[0]
-        forms |= {lemma, *plurals.split("/"), _EXTRA_PLURALS.get(lemma, lemma)}
+        forms |= {lemma, *plurals.split("/"), EXTRA_PLURALS.get(lemma, lemma)}
         if plurals == lemma and not lemma.endswith("s"):
             forms.add(_with_s(lemma))
     return frozenset(forms - {""})
