@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="for folds and samples (default: 0)")
     several("--idiom", "NAME", "only the rows of these idioms")
     add("--found-only", action="store_true", help="score only the rows that the matcher finds")
-    label_options.add_public_set_options(parser)
+    label_options.add_label_file_options(parser)
     options.add_job_options(parser)
 
 

@@ -2,8 +2,11 @@
 
 import argparse
 
+from idiomspark.cli.options import add_encoding_option
 
-def add_public_set_options(parser: argparse.ArgumentParser) -> None:
+
+def add_label_file_options(parser: argparse.ArgumentParser) -> None:
+    add_encoding_option(parser.add_argument, "the labels files")
     add = parser.add_argument_group("public sets in their original form").add_argument
     add("--bnc", metavar="DIR", help="the BNC, for a VNC-Tokens pointer file in --labels")
     purpose = "leave out rows whose `confidence`, as in MAGPIE, is below X (0 to 1)"

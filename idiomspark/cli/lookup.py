@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from idiomspark.cli.options import add_lexicon_options, positive
+from idiomspark.cli.options import add_encoding_option, add_lexicon_options, positive
 from idiomspark.errors import IdiomsparkError
 from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.lexicon.files import load_lexicon
@@ -25,13 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--top", metavar="N", type=positive, default=10, help="how many to show (default: 10)")
     add("--json", action="store_true", help="print a JSON list")
     add_lexicon_options(add, "your own idioms")
+    add_encoding_option(add, "your lexicon files")
     add("--paraphrases", metavar="DIR", help="an output of `paraphrases` (default: built-in)")
 
 
 def run(arguments: argparse.Namespace) -> None:
     query, lexicon = (
         " ".join(arguments.query),
-        load_lexicon(arguments.lexicon, arguments.add_lexicon or ()),
+        load_lexicon(arguments.lexicon, arguments.add_lexicon or (), arguments.encoding),
     )
     named = [] if arguments.meaning else _by_name(query, lexicon)
     scored = [(e, None) for e in named] or search(query, lexicon, load_vectors(), arguments.top)

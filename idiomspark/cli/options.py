@@ -55,10 +55,14 @@ def add_corpus_options(parser: argparse.ArgumentParser, without_input: str) -> N
         add(f"--{name}-field", metavar="NAME", default=name, help=purpose)
     purpose = "further fields to put in `metadata`; meta.url names a nested one"
     add("--keep-field", metavar="NAME", nargs="+", action="extend", help=purpose)
-    purpose = "such as cp1251 (default: what a byte-order mark says, or UTF-8, or Windows-1252)"
-    add("--encoding", metavar="NAME", help=purpose)
+    add_encoding_option(add, "the corpus")
     purpose = "whether each line of a text is a paragraph (default: judged for each text)"
     add("--lines", choices=LINE_CHOICES, help=purpose)
+
+
+def add_encoding_option(add: Callable[..., object], of_what: str) -> None:
+    purpose = f"of {of_what}, such as cp1251 (default: by its mark, else UTF-8, else Windows-1252)"
+    add("--encoding", metavar="NAME", help=purpose)
 
 
 def storage_of(arguments: argparse.Namespace) -> StorageOptions:

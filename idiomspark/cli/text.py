@@ -7,11 +7,12 @@ from typing import Any
 
 from idiomspark.api import classify
 from idiomspark.classifiers.explanation import pulls
+from idiomspark.cli.options import add_encoding_option
 from idiomspark.cli.resource_options import add_resource_options
 from idiomspark.errors import UsageError
 from idiomspark.pipeline.engine import load_engine
 from idiomspark.records import IDIOMATIC, LITERAL, Use
-from idiomspark.storage.decoding import decode_text
+from idiomspark.storage.decoding import check_encoding, decode_text
 
 _SHOWN_WORDS = 5
 _CONTROLS_TO_SPACES = dict.fromkeys([*range(32), *range(127, 160)], " ")
@@ -22,14 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("text", nargs="*", help="the text; without it, or as -, standard input")
     add("--json", action="store_true", help="print a JSON list with all columns")
     add("--explain", action="store_true", help="show the context words that pulled each way")
+    add_encoding_option(add, "standard input")
     add_resource_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     if not arguments.text and sys.stdin.isatty():
         raise UsageError('give a text, as in `idiomspark text "He hit the roof."`, or pipe one in')
+    encoding = arguments.encoding and check_encoding(arguments.encoding)
     given = arguments.text not in ([], ["-"])
-    text = " ".join(arguments.text) if given else decode_text(sys.stdin.buffer.read())
+    text = " ".join(arguments.text) if given else decode_text(sys.stdin.buffer.read(), encoding)
     names = ("lexicon", "model", "method", "paraphrases", "encoder", "kind")
     choices = {name: getattr(arguments, name) for name in names}
     choices |= {"idioms": arguments.idiom or (), "add_lexicon": arguments.add_lexicon or ()}

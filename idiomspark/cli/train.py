@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="for `best` and `large`: the base model's folder, or its hub name",
     )
-    label_options.add_public_set_options(parser)
+    label_options.add_label_file_options(parser)
     options.add_job_options(parser)
 
 

@@ -24,6 +24,7 @@ class LabelledSettings(JobSettings):
     lexicon: str | None = None
     add_lexicon: Sequence[str] = ()
     encoder: str | None = None
+    encoding: str | None = None  # of the labels
     bnc: str | None = None
     min_confidence: float = 0.0
 
@@ -33,7 +34,9 @@ def labels_from(
 ) -> LabelSet:
     paths = [local_copy(path, settings) for path in settings.labels]
     least = settings.min_confidence
-    return read_labels(paths, lexicon, splits, bnc=settings.bnc, min_confidence=least)
+    return read_labels(
+        paths, lexicon, splits, bnc=settings.bnc, min_confidence=least, encoding=settings.encoding
+    )
 
 
 def vectors_for(settings: LabelledSettings, texts: Iterable[str]) -> Vectors:

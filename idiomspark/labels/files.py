@@ -57,11 +57,12 @@ def read_labels(
     *,
     bnc: str | None = None,
     min_confidence: float = 0.0,
+    encoding: str | None = None,
 ) -> LabelSet:
     """Idioms take the lexicon's names where it has them. `splits` picks rows by their `split`."""
     labels, vnc_splits, files = LabelSet(), VncSplits(), []
     for source in map(str, paths):
-        rows = _read_rows(source, bnc, labels.skipped)
+        rows = _read_rows(source, encoding, bnc, labels.skipped)
         files.append((source, vnc_splits.new_rows(rows, source) if is_vnc_splits(rows) else rows))
     wanted = set(map(split_name, splits))
     for source, rows in files:
@@ -82,8 +83,8 @@ def split_name(cell: Any) -> str:
     return _SPLITS.get(name, name)
 
 
-def _read_rows(source: str, bnc: str | None, skipped: list[str]) -> list[Row]:
-    data = read_bytes(source)
+def _read_rows(source: str, encoding: str | None, bnc: str | None, skipped: list[str]) -> list[Row]:
+    data = read_bytes(source, encoding)
     rows = parse_rows(data, source, "idiom", _SYNONYMS)
     if rows is not None:
         # An output of `classify` has a `sentence` too, but its offsets count in `context`.

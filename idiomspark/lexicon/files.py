@@ -47,9 +47,12 @@ class _BuiltinRow(NamedTuple):
     alternatives: str
 
 
-def load_lexicon(path: LexiconPath | None = None, added: Sequence[LexiconPath] = ()) -> Lexicon:
+def load_lexicon(
+    path: LexiconPath | None = None, added: Sequence[LexiconPath] = (), encoding: str | None = None
+) -> Lexicon:
     """The lexicon in a file, or else the built-in one, with the entries of the `added` files."""
-    return reduce(Lexicon.plus, map(_read, added), _read(path) if path else builtin_lexicon())
+    base = _read(path, encoding) if path else builtin_lexicon()
+    return reduce(Lexicon.plus, (_read(file, encoding) for file in added), base)
 
 
 @cache
@@ -68,9 +71,9 @@ def builtin_lexicon() -> Lexicon:
     return Lexicon(entries, "the built-in lexicon")
 
 
-def _read(path: LexiconPath) -> Lexicon:
+def _read(path: LexiconPath, encoding: str | None) -> Lexicon:
     """The rows of one idiom become one entry."""
-    source, data = str(path), read_bytes(path)
+    source, data = str(path), read_bytes(path, encoding)
     rows = parse_rows(data, source, "idiom", _SYNONYMS)
     if rows is None:
         rows = list(_headless(text_of(data, source).split("\n"), source))

@@ -32,6 +32,13 @@ def test_a_spreadsheet_with_any_name_for_an_idiom(tmp_path):
     assert [note.split(", ")[1][:6] for note in labels.skipped] == ["line 5", "line 6"]
 
 
+def test_an_encoding_can_be_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "idiom,label,text\nhit roof,I,Ян hit the roof", "cp1251"
+    )
+    assert read_labels([path], LEXICON, encoding="cp1251").examples[0].use.text[:2] == "Ян"
+
+
 def test_all_faulty_rows_are_named_at_once(tmp_path):
     text = "idiom,label,text,start,end\nhit roof,yes,It hit,0,2\nhit roof,I,It hit,3,99\n"
     with pytest.raises(UsageError, match=r"line 2: the label 'yes'.*\n.*line 3: 3 to 99"):

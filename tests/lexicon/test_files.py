@@ -36,6 +36,11 @@ def test_every_way_of_saving_gives_the_clean_entries(tmp_path, data):
     assert entries(tmp_path, data) == CLEAN
 
 
+def test_an_encoding_can_be_named(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("idiom,definition\nno go,нельзя\n", "cp1251")
+    assert [entry.definition for entry in load_lexicon(path, encoding="cp1251")] == ["нельзя"]
+
+
 @pytest.mark.parametrize("header", ["", "idiom\n"])
 def test_a_bare_list_keeps_its_commas(tmp_path, header):
     assert entries(tmp_path, header + "café society\nhook, line and sinker\n") == [
