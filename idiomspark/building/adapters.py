@@ -35,14 +35,14 @@ PLANS = {
         Recipe(rank=32, layers=range(6), rate=4e-4, batch_pieces=1000, epochs=3),
         40_000,
         Recipe(rank=32, layers=range(6), rate=3e-4, batch_pieces=1000, seed=1),
-        {CORPUS: 15_000, TAUGHT: 20_000, SENSE_EXAMPLES: 20_000, MAGPIE: 12_000, CONTRASTS: 10_000},
+        {CORPUS: 9000, TAUGHT: 14_000, SENSE_EXAMPLES: 16_000, MAGPIE: 9000, CONTRASTS: 7000},
     ),
     "large": Plan(
         hub.ROBERTA,
         Recipe(rank=16, layers=range(4, 12), rate=2e-4, batch_pieces=640),
         20_000,
         Recipe(rank=16, layers=range(4, 12), rate=1.5e-4, batch_pieces=800, seed=1),
-        {CORPUS: 7000, SENSE_EXAMPLES: 6000, MAGPIE: 4000, CONTRASTS: 1500},
+        {CORPUS: 6000, SENSE_EXAMPLES: 5000, MAGPIE: 4000, CONTRASTS: 1500},
     ),
 }
 

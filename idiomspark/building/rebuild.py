@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from scipy.special import expit
@@ -37,7 +38,8 @@ from idiomspark.vectors.table import Vectors
 _log = logging.getLogger(__name__)
 STEPS = ("vectors", "encoder", "model", "paraphrases")
 _TAUGHT_PER_IDIOM = 12
-_TEACHING_LIMIT = 4.0  # beyond this logit, `fast` is nearly always right and keeps its own label
+_TEACHING_LIMIT = 3.0  # beyond this logit, `fast` is nearly always right and keeps its own label
+_HEAD_ROWS = 2000  # plenty for three weights
 _OWN_TEXTS = ("lexicon.tsv", "examples.tsv", "sense_examples.tsv")
 
 
@@ -121,6 +123,7 @@ def add_encoder_method(
 ) -> None:
     """Neither the model nor the encoder may have been fitted on the dev rows."""
     dev = [row for row in rows if row.split == DEV and row.found]
+    dev = sorted(dev, key=lambda row: crc32(row.use.text.encode()))[:_HEAD_ROWS]
     uses = [row.use for row in dev]
     model.parts[method] = fit_head(
         method, dev, fast_logits(model, uses), encoder.encode(uses)
