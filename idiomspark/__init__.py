@@ -1,7 +1,7 @@
 """Find idioms in text, and tell idiomatic uses from literal ones.
 
-`classify` works on strings, without Spark. `classify_dataframe` works on a Spark DataFrame, and
-`classify_corpus` runs the main job on files.
+`classify` works on strings, without Spark. `classify_dataframe` works on a Spark DataFrame, such as
+that of `read_corpus`, and `classify_corpus` runs the main job on files.
 """
 
 from importlib import import_module
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from idiomspark.errors import IdiomsparkError, UsageError
 
 if TYPE_CHECKING:
-    from idiomspark.api import Row, classify, classify_corpus
+    from idiomspark.api import Row, classify, classify_corpus, read_corpus
     from idiomspark.spark.dataframe import classify_dataframe
 
 __version__ = "0.1.0"
@@ -21,12 +21,14 @@ __all__ = [
     "classify",
     "classify_corpus",
     "classify_dataframe",
+    "read_corpus",
 ]
 _HOMES = {
     "Row": "api",
     "classify": "api",
     "classify_corpus": "api",
     "classify_dataframe": "spark.dataframe",
+    "read_corpus": "api",
 }
 
 

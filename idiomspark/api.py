@@ -3,10 +3,13 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from idiomspark.errors import UsageError
 from idiomspark.pipeline.engine import Row, load_engine
+
+if TYPE_CHECKING:
+    from idiomspark.spark.corpus import DataFrame, SparkSession
 
 
 def classify(
@@ -69,3 +72,21 @@ def classify_corpus(
     for warning in finished.warnings:
         warnings.warn(warning, stacklevel=2)
     return finished.run
+
+
+def read_corpus(
+    spark: "SparkSession",
+    paths: str | Path | Iterable[str | Path],
+    *,
+    rejects: bool = False,
+    **options: Any,
+) -> "DataFrame":
+    """A lazy DataFrame of documents: `doc_id`, `source`, `genre`, `year`, `metadata` and `text`.
+
+    Keep its last column, `_idiomspark`, and `classify_dataframe` gives the main job's rows. With
+    `rejects=True`, it has the files and records that cannot be read instead. The options are the
+    main job's for reading, such as `text_field`, `exclude` and `strict`.
+    """
+    from idiomspark.jobs.read_corpus import run
+
+    return run(spark, {**options, "input": paths}, rejects)

@@ -46,6 +46,7 @@ class Origin(NamedTuple):
     edits: Sequence[Edit] = ()  # in order
     # For a piece: `data` starts at this code point of the whole, and at `Piece.start` in the text.
     characters_before: int = 0
+    margin: int = 0  # so many bytes at the end of `data` belong to the next piece
 
 
 class Document(NamedTuple):

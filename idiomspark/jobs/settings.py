@@ -43,11 +43,13 @@ class JobSettings:
             object.__setattr__(self, field.name, value)
 
     @classmethod
-    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+    def from_keywords(
+        cls, keywords: Mapping[str, Any], without: Sequence[str] = ("config",)
+    ) -> Self:
         """For a call from Python, which no argument parser has checked. None is "not given"."""
-        defaults = {field.name: field.default for field in fields(cls) if field.name != "config"}
+        defaults = {field.name: field.default for field in fields(cls) if field.name not in without}
         for name in sorted(keywords.keys() - defaults.keys()):
-            close = difflib.get_close_matches(name, defaults, n=1) if name != "config" else []
+            close = difflib.get_close_matches(name, defaults, n=1) if name not in without else []
             hint = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(defaults)}"
             raise UsageError(f"there is no option {name}. {hint}")
         given = {name: value for name, value in keywords.items() if value is not None}

@@ -49,10 +49,18 @@ def blocks(documents: Iterable[Document], size: int = BLOCK_BYTES) -> Iterator[l
 
 
 def scan(documents: Sequence[Document], matcher: Finder) -> Scanned:
+    occurrences, words = scan_lazily(documents, matcher)
+    return Scanned(list(occurrences), words)
+
+
+def scan_lazily(
+    documents: Sequence[Document], matcher: Finder
+) -> tuple[Iterator[Occurrence], list[int]]:
+    """Cuts each window only when it is asked for: together they may be far larger than the text."""
     block = _Block(documents)
     matches = without_overlaps(matcher.find(block.data, block.tokens))
-    found = list(block.occurrences(matches, matcher.idioms)) if len(matches.first) else []
-    return Scanned(found, block.words())
+    found = block.occurrences(matches, matcher.idioms) if len(matches.first) else iter(())
+    return found, block.words()
 
 
 class _Block:

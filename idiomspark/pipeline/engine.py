@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from idiomspark.corpus import text_document
-from idiomspark.matching.occurrences import blocks, scan
 from idiomspark.matching.on_demand import OnDemandMatcher
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.resources import load_resources
+from idiomspark.pipeline.scanning import batches, find_uses
+from idiomspark.records import Document
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_ROWS_AT_ONCE = 4096
 # The output's other columns tell where in a corpus a use stands.
 _CORPUS_COLUMNS = ["occurrence_id", "doc_id", "source", "genre", "year", "sentence_id", "metadata"]
 
@@ -59,15 +58,16 @@ class Engine(NamedTuple):
 
     def tables(self, texts: Iterable[str | bytes | None]) -> Iterator[tuple[list[int], "pa.Table"]]:
         """Batches of rows in text order, each with the numbers of its rows' texts."""
-        documents = (
-            text_document(text, "")._replace(position=number)
-            for number, text in enumerate(texts)
-            if text
-        )
-        found = (o for block in blocks(documents) for o in scan(block, self.matcher).occurrences)
-        while batch := list(islice(found, _ROWS_AT_ONCE)):
-            table = self.annotator.table(batch).drop_columns(_CORPUS_COLUMNS)
-            yield [occurrence.document.position for occurrence in batch], table
+        documents = (text_document(text, str(n)) for n, text in enumerate(texts) if text)
+        for numbers, table in self.document_tables(documents):
+            yield numbers, table.drop_columns(_CORPUS_COLUMNS)
+
+    def document_tables(
+        self, documents: Iterable[Document]
+    ) -> Iterator[tuple[list[int], "pa.Table"]]:
+        """The same with all of the output's columns, for documents whose ids are their numbers."""
+        for batch in batches(find_uses(documents, self.matcher)):
+            yield [int(o.document.doc_id) for o in batch], self.annotator.table(batch)
 
 
 def load_engine(

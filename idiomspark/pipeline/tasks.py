@@ -11,18 +11,18 @@ from idiomspark.corpus import ReadOptions, Split, read_split
 from idiomspark.corpus.summary import words_key
 from idiomspark.errors import IdiomsparkError
 from idiomspark.matching.matcher import Matcher
-from idiomspark.matching.occurrences import Occurrence, blocks, scan
+from idiomspark.matching.occurrences import Occurrence
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.arrays import array_of, table_of
 from idiomspark.pipeline.parts import PartWriter, PieceRow
+from idiomspark.pipeline.scanning import batches, find_uses
 from idiomspark.pipeline.schema import DOCUMENTS, PLACE, REJECTS, DocumentRow
 from idiomspark.records import Document, Reject, Use
 from idiomspark.storage.stores import Store
 
 # A task writes what it holds when it reaches either, which bounds its memory.
-_HELD_CHARACTERS = 48 << 20
+_HELD_BYTES = 64 << 20
 _HELD_ROWS = 500_000
-_ROW_OVERHEAD = 600  # an occurrence's other fields, counted as characters
 _USE_COLUMNS = ("idiom", "context", "match_start", "match_end")
 _ORDER = [("idiom", "ascending"), ("label", "ascending")]
 
@@ -35,35 +35,25 @@ class Scanning:
     tables: Any  # the corpus's sources tables and word lists
 
     def run(self, splits: Sequence[Split], writer: PartWriter) -> None:
-        held: list[Occurrence] = []
         rows: list[DocumentRow] = []
-        size = 0
-        for block in blocks(self._documents(splits, writer)):
-            scanned = scan(block, self.matcher)
-            held += scanned.occurrences
-            size += sum(len(o.use.text) + _ROW_OVERHEAD for o in scanned.occurrences)
-            for document, words in zip(block, scanned.words, strict=True):
-                row = DocumentRow(
-                    document.doc_id,
-                    document.source,
-                    document.genre,
-                    document.year,
-                    words,
-                    document.metadata,
-                )
-                writer.receipt.counts[words_key(document.format)] += words
-                if document.piece:
-                    writer.receipt.pieces.append(PieceRow(document.piece.document_position, row))
-                else:
-                    rows.append(row)
-            if size >= _HELD_CHARACTERS:
-                self._write(held, writer)
-                held, size = [], 0
+
+        def on_scanned(document: Document, words: int) -> None:
+            row = DocumentRow(
+                document.doc_id, document.source, document.genre, document.year, words, document.metadata
+            )
+            writer.receipt.counts[words_key(document.format)] += words
+            if document.piece:
+                writer.receipt.pieces.append(PieceRow(document.piece.document_position, row))
+            else:
+                rows.append(row)
             if len(rows) >= _HELD_ROWS:
                 writer.write("documents", table_of(rows, DOCUMENTS))
-                rows = []
-        if held:
+                rows.clear()
+
+        found = find_uses(self._documents(splits, writer), self.matcher, on_scanned)
+        for held in batches(found, _HELD_BYTES):
             self._write(held, writer)
+            held.clear()
         if rows:
             writer.write("documents", table_of(rows, DOCUMENTS))
 
@@ -86,7 +76,8 @@ class Scanning:
 
     def _write(self, occurrences: list[Occurrence], writer: PartWriter) -> None:
         occurrences.sort(key=lambda occurrence: occurrence.use.idiom)
-        writer.write("occurrences", self.annotator.table(occurrences).sort_by(_ORDER))
+        tables = [self.annotator.table(batch) for batch in batches(occurrences)]
+        writer.write("occurrences", pa.concat_tables(tables).sort_by(_ORDER))
 
 
 def reclassify(

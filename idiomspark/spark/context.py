@@ -116,12 +116,17 @@ def ship_package(context: "SparkContext") -> None:
         if str(_PACKAGE.parent) not in paths and _PACKAGE.parent.name != "site-packages":
             paths = [str(_PACKAGE.parent), *filter(None, paths)]
             context.environment["PYTHONPATH"] = os.pathsep.join(paths)
-    elif not any(name.endswith(_code_zip()[1].name) for name in context._python_includes or ()):
-        context.addPyFile(str(_code_zip()[1]))
+    elif (code := code_zip()) and code.name not in (context._python_includes or ()):
+        context.addPyFile(str(code))
+
+
+def code_zip() -> Path | None:
+    """None if the package is in a zip already, which the user has shipped."""
+    return _zipped_code()[1] if _PACKAGE.is_dir() else None
 
 
 @cache
-def _code_zip() -> tuple[tempfile.TemporaryDirectory, Path]:
+def _zipped_code() -> tuple[tempfile.TemporaryDirectory, Path]:
     scratch = tempfile.TemporaryDirectory(prefix="idiomspark-")  # lives as long as the cache
     path = Path(scratch.name, "idiomspark-code.zip")
     with zipfile.ZipFile(path, "w") as archive:

@@ -1,6 +1,9 @@
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 import idiomspark
+from idiomspark.spark import dataframe
 
 pytestmark = pytest.mark.spark
 FIVE = "One.\nTwo.\nThe boss hit the roof.\nFour.\nHe spilled the beans."
@@ -64,3 +67,20 @@ def test_it_is_lazy_and_takes_invalid_utf8(session):
 def test_a_wrong_column_is_named(session, column, cause):
     with pytest.raises(idiomspark.UsageError, match=cause):
         idiomspark.classify_dataframe(session.range(1).selectExpr("id label", "'x' text"), column)
+
+
+def test_a_large_key_is_repeated_in_batches_of_bounded_size():
+    keys = pa.record_batch({"page": ["x" * (1 << 20), "small"]})
+    numbers = [0] * 3000 + [1] * 5
+    uses, seen = pa.table({"use": range(len(numbers))}), []
+    for batch in dataframe._with_keys(keys, numbers, uses):
+        assert batch.nbytes < 20 << 20
+        seen += zip(
+            batch["use"].to_pylist(), pc.binary_length(batch["page"]).to_pylist(), strict=True
+        )
+    assert seen == [(use, 5 if number else 1 << 20) for use, number in enumerate(numbers)]
+
+
+def test_a_key_keeps_a_name_that_the_result_has_gained_since_the_first_release():
+    names = dataframe._names_beside(["Sentiment"], ["label", "sentiment"])
+    assert names == ["label", "idiom_sentiment"]

@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from idiomspark.corpus.parsing.blocks import read_blocks
 from idiomspark.corpus.parsing.fields import find_field, look_up, missing_text
@@ -23,6 +24,11 @@ _BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\ufeff]*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
+class _Value(NamedTuple):
+    record: Any
+    offset: int
+
+
 def sniff(head: Head) -> Shape | None:
     if b"{" not in head.data:
         return None
@@ -36,8 +42,10 @@ def read(stream: Stream, reading: Reading) -> Items:
     def parse(data: bytes, offset: int) -> Items:
         end, is_utf8 = offset + len(data), to_utf8(data) == data
         for line in data.split(b"\n"):
-            text = (line if is_utf8 else reading.to_utf8(line)).decode()
-            yield from _records(text, offset, reading, is_last=offset + len(line) == end)
+            utf8 = line if is_utf8 else reading.to_utf8(line)
+            # A list, so that a long line's string is freed before its text is cleaned.
+            values = list(_values(utf8.decode(), offset, reading, offset + len(line) == end))
+            yield from _documents(values, reading)
             offset += len(line) + 1
 
     if reading.shape.grid is None:
@@ -55,16 +63,20 @@ def _read_whole(stream: Stream, reading: Reading) -> Items:
     if text.startswith("["):
         # An array that is cut between two records must show as cut.
         text = " " + (text[1:-1] if text.endswith("]") else text[1:] + ",{")
-    yield from _records(text, 0, reading, is_last=True)
+    yield from _documents(_values(text, 0, reading, is_last=True), reading)
 
 
-def _records(text: str, offset: int, reading: Reading, is_last: bool) -> Items:
+def _documents(values: Iterable[_Value | Reject], reading: Reading) -> Items:
+    return (v if isinstance(v, Reject) else _document(v.record, v.offset, reading) for v in values)
+
+
+def _values(text: str, offset: int, reading: Reading, is_last: bool) -> Iterator[_Value | Reject]:
     """JSON values one after another, up to the first that does not parse."""
     end = 0
     while end < len(text) and (start := _next_value(text, end)) < len(text):
         try:
             record, end = _DECODER.raw_decode(text, start)
-            yield _document(record, offset + start, reading)
+            yield _Value(record, offset + start)
         except RecursionError:
             yield reading.reject(offset + start, "too large: JSON nested too deeply")
             return

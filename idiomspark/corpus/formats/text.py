@@ -110,13 +110,13 @@ def read(stream: Stream, reading: Reading) -> Items:
 
 def _origin(own: _Stretch, following: _Stretch | None, characters_before: int) -> Origin:
     """With the start of the next stretch, in which a match may end."""
-    data, edits, _ = own.origin
+    data, edits, margin = own.origin.data, own.origin.edits, b""
     if following:
         shift, margin = len(data), following.origin.data[:SEARCH_BYTES]
         later = (edit for edit in following.origin.edits if edit.end <= len(margin))
         edits = [*edits, *(Edit(start + shift, end + shift, new) for start, end, new in later)]
         data += margin
-    return Origin(data, edits, characters_before)
+    return Origin(data, edits, characters_before, len(margin))
 
 
 def tally_part(stream: Stream, part: Part) -> Tally:

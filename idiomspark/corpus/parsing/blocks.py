@@ -15,6 +15,7 @@ from idiomspark.storage.streams import Stream
 
 BLOCK_BYTES = limits.MIB
 GRID_BYTES = 16 * limits.MIB  # a file that marks no texts is cut into documents of about this size
+_LONG_BYTES = 4 * limits.MIB
 REACH = 8192  # a boundary pattern sees no further than this to either side
 
 BlockParser = Callable[[bytes, int], Iterator[Document | Reject]]  # given the bytes and offset
@@ -40,7 +41,9 @@ def read_blocks(
             oversize = end - last > limits.RECORD_BYTES
             stop = last if oversize or cut_short else end
         if stop > start:
-            yield from parse(buffer.slice(start, stop), start)
+            items = parse(buffer.slice(start, stop), start)
+            # A long record's parser frees its arrays before the scan needs its own.
+            yield from list(items) if stop - start > _LONG_BYTES else items
         if oversize:
             yield reading.reject(stop, limits.record_reason())
         buffer.release(end)

@@ -19,6 +19,8 @@ _SPACES = bytes(32 if (b < 32 and b != 10) or b == 127 else b for b in range(256
 _RUN_ON = re.compile(rb"\n(?:(?<=[^.!?\n]\n) *[a-z]|(?<=,\n) *\S)")
 _RUN_ON_CAPITALS = re.compile(rb"\n(?<=[A-Z,]\n) *[A-Z]")
 _LINE_END_SPACES = re.compile(rb"\n +")  # applied to reversed text, where it is quick
+_NOT_A_SPACE = re.compile(rb"\S")
+_JOINED_AT_ONCE = 4 << 20
 _BLANK_LINES = re.compile(rb"\n *+\n[ \n]*+")
 _INDENT = re.compile(rb"\n(?<=[.!?:\"'\x99\x9d]\n) +")
 _MARK = b"\0"
@@ -87,6 +89,9 @@ def _wrapping(sample: bytes) -> str:
 def _join(data: bytes, mode: str) -> bytes:
     if mode == LINES:
         return data
+    # In halves, since a list of all lines would take many times the text's size.
+    if len(data) > _JOINED_AT_ONCE and (word := _NOT_A_SPACE.search(data, len(data) // 2)):
+        return _join(data[: word.start()], mode) + _join(data[word.start() :], mode)
     if mode == INDENTS:
         data = _INDENT.sub(b"\n\n", _LINE_END_SPACES.sub(b"\n", data[::-1])[::-1])
     paragraphs = _BLANK_LINES.split(data)

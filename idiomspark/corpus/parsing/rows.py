@@ -10,6 +10,7 @@ _DIGITS = np.array(
     [int(chr(c), 36) if bytes([c]).isalnum() else _NOT_A_DIGIT for c in range(256)], np.int8
 )
 _MOST_DIGITS = 12
+_LARGE_BYTES = 32 << 20  # beyond this, offsets take half the memory, and are slower to index by
 
 
 class Rows:
@@ -19,8 +20,11 @@ class Rows:
         self.data = data if data.endswith(b"\n") else data + b"\n"
         self.codes = np.frombuffer(self.data, np.uint8)
         self._cuts = np.flatnonzero(self.codes - _TAB <= _NEWLINE - _TAB)
+        if len(data) > _LARGE_BYTES:
+            self._cuts = self._cuts.astype(np.int32)
         self._last = np.flatnonzero(self.codes.take(self._cuts) == _NEWLINE)
-        self._first = np.concatenate(([0], self._last[:-1] + 1))
+        self._last = self._last.astype(self._cuts.dtype, copy=False)
+        self._first = np.insert(self._last[:-1] + 1, 0, 0)
         ends = self._cuts.take(self._last)
         self.starts = np.concatenate(([0], ends[:-1] + 1))
         self.ends = ends - (self.codes.take(ends - 1) == _RETURN)

@@ -8,9 +8,15 @@ _EDGES = b" " + OMISSION
 _IS_EDGE = np.array([code in _EDGES for code in range(256)])
 _BULK_ROUNDS = 8
 
+_STRETCHES_AT_ONCE = 1 << 19
+
 
 def gather(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The stretches `codes[start:start + length]`, end to end."""
+    if len(starts) > _STRETCHES_AT_ONCE:  # the index takes 16 times the memory of the result
+        half = len(starts) // 2
+        halves = (slice(None, half), slice(half, None))
+        return np.concatenate([gather(codes, starts[part], lengths[part]) for part in halves])
     ends = np.cumsum(lengths)
     index_type = np.int32 if len(codes) < 1 << 31 else np.int64
     index = np.repeat((starts - ends + lengths).astype(index_type), lengths)
