@@ -55,7 +55,7 @@ def _summarise(location: str, run: dict[str, Any], seconds: float) -> None:
         "documents": counts["documents"],
         "words": counts["words"],
         "occurrences": f"{counts['occurrences']:,} ({by_label})",
-        **_reading_lines(run["reading"], counts["rejects"]),
+        **_reading_lines(run.get("added", run)["reading"], counts["rejects"]),
         "speed": speed,
     }
     if resumed:

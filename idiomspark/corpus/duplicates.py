@@ -9,7 +9,7 @@ from idiomspark.corpus.splits import Part, Split
 from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.records import Document, Reject
 
-_FORMS = ("linear", "wlp", "database")  # of COCA and its kin, the quickest to read first
+FORMS = ("linear", "wlp", "database")  # of COCA and its kin, the quickest to read first
 _NOT_A_LETTER = re.compile(rb"[^a-z]+")
 _OPENING_BYTES, _OPENING_LETTERS = 400, 16
 
@@ -30,12 +30,12 @@ def better_forms(splits: list[Split]) -> dict[str, list[Split]]:
 
     The forms divide their texts among files differently, so texts are compared, not files.
     """
-    by_form: dict[str, list[Split]] = {form: [] for form in _FORMS}
+    by_form: dict[str, list[Split]] = {form: [] for form in FORMS}
     for split in splits:
         # A small file without tabs has not been looked into yet, and may be linear text.
         for form in {part.shape.format if part.shape else "linear" for part in split.parts}:
             by_form.get(form, []).append(split)
-    present = [form for form in _FORMS if by_form[form]]
+    present = [form for form in FORMS if by_form[form]]
     return {form: by_form[form] for form in present[:-1]}
 
 
@@ -53,7 +53,7 @@ def without_duplicates(items: Items, tables: Tables) -> Items:
 
 
 def _better_form(document: Document, tables: Tables) -> str | None:
-    for form in _FORMS[: _FORMS.index(document.format)] if document.format in _FORMS else ():
+    for form in FORMS[: FORMS.index(document.format)] if document.format in FORMS else ():
         known, own = tables.texts.get(form), _fingerprint(document)
         if (
             known is not None

@@ -1,14 +1,16 @@
 """Which files `--append` has to scan. The table `inputs` lists those that an output has."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from idiomspark.corpus import Plan
+from idiomspark.corpus.duplicates import FORMS
 from idiomspark.corpus.listing import Identities, InputFile
+from idiomspark.corpus.summary import words_key
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.pipeline.schema import InputRow
 from idiomspark.records import Reject
@@ -66,6 +68,19 @@ def rows_for(files: Sequence[InputFile], plan: Plan) -> dict[str, InputRow]:
         for f in files
         if f.path in used
     }
+
+
+def other_form(run: dict[str, Any], counts: Mapping[str, int]) -> UsageError | None:
+    """COCA's forms hold the same texts, and only a run that sees them together can tell."""
+    had = [form for form in FORMS if form in run["reading"]["formats"]]
+    new = [form for form in FORMS if counts.get(words_key(form)) and form not in had]
+    if not (had and new):
+        return None
+    return UsageError(
+        f"cannot append: the output has texts in the {had[0]} form, and the new files may be the "
+        f"same ones in the {new[0]} form. Leave them out with --exclude, or scan everything "
+        "again with --overwrite, which reads each text once"
+    )
 
 
 def inputs_of(output: Store, run: dict[str, Any]) -> list[InputRow]:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from idiomspark import __version__
 from idiomspark.corpus import ReadOptions
-from idiomspark.corpus.summary import summarise
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.jobs import classify_totals as totals
+from idiomspark.jobs.appending import other_form
 from idiomspark.jobs.classify_inputs import JOB, Corpus, EarlierOutput, Input
 from idiomspark.jobs.locations import local_copy, open_destination
 from idiomspark.jobs.settings import CorpusSettings, Finished
@@ -81,7 +81,9 @@ def run(settings: ClassifySettings) -> Finished:
         totals.check_plan(work, settings.strict, is_appending=base is not None)
         if base and not (work.units or work.rejects or work.files):
             return _unchanged(destination, source.warnings)
-        job = _Run(settings, destination, recipe, resources, source.fingerprint, base, started)
+        job = _Run(
+            settings, destination, recipe, resources, source.fingerprint, base, scanned, started
+        )
         finished = job.scan_and_publish(work, spark)
         return finished._replace(warnings=[*source.warnings, *finished.warnings])
 
@@ -94,6 +96,7 @@ class _Run:
     resources: Resources
     inputs_fingerprint: str
     base: EarlierOutput | None  # the output that is appended to
+    scanned: EarlierOutput | None  # the output that is reclassified
     started: float
 
     def scan_and_publish(self, work: Input, spark: Callable[[], "SparkContext"]) -> Finished:
@@ -109,7 +112,8 @@ class _Run:
             receipts = run_tasks(context, function, tasks, ledger, finished, staging, keep_text)
             writer = PartWriter(staging.write, f"{ledger.token}-rest", keep_text)
             total = totals.complete(receipts, work, writer, with_empty_tables=self.base is None)
-        if refusal := totals.refusal(total, settings.strict, is_appending=self.base is not None):
+        refusal = totals.refusal(total, settings.strict, is_appending=self.base is not None)
+        if refusal := refusal or (self.base and other_form(self.base.run, total.counts)):
             destination.discard()
             raise refusal
         if self.base and not (total.counts["inputs"] or work.rejects):
@@ -119,10 +123,7 @@ class _Run:
             "method": self.recipe["method"],
             "fingerprints": self.resources.fingerprints | {"inputs": self.inputs_fingerprint},
             "recipe": self.recipe,
-            **totals.recorded(total, self.base.run if self.base else None),
-            "reading": summarise(
-                total.counts, ReadOptions() if settings.reclassify else settings.reading
-            ),
+            **totals.recorded(total, settings, self.base or self.scanned),
             "tasks": {"all": len(receipts), "resumed": len(finished)},
             "spark": {"master": context.master, "cores": context.defaultParallelism},
             "timings": {

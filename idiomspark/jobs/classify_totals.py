@@ -3,8 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from idiomspark.corpus.summary import summarise
 from idiomspark.errors import IdiomsparkError
-from idiomspark.jobs.classify_inputs import Input
+from idiomspark.jobs.classify_inputs import EarlierOutput, Input
+from idiomspark.jobs.settings import CorpusSettings
 from idiomspark.pipeline.arrays import table_of
 from idiomspark.pipeline.parts import PartWriter, Receipt
 from idiomspark.pipeline.schema import TABLES, DocumentRow
@@ -70,12 +72,29 @@ def _long_texts(total: Receipt) -> list[DocumentRow]:
     return list(rows.values())
 
 
-def recorded(total: Receipt, base: dict[str, Any] | None) -> dict[str, Any]:
-    """For `run.json`. `base` is that of the output which the run appends to."""
-    counts = {name: total.counts[name] for name in _COUNTS}
-    record: dict[str, Any] = {"counts": counts, "first_faults": total.faults}
+def recorded(
+    total: Receipt, settings: CorpusSettings, earlier: EarlierOutput | None
+) -> dict[str, Any]:
+    """For `run.json`. `earlier` is the output that the run reclassifies, or else appends to."""
+    counts: dict[str, Any] = {name: total.counts[name] for name in _COUNTS}
+    reading = summarise(total.counts, settings.reading)
+    record: dict[str, Any] = {"counts": counts, "reading": reading, "first_faults": total.faults}
     record["left_out"] = {"count": total.counts["left_out"], "first": total.left_out}
-    if base:
-        record["added"] = counts
-        record["counts"] = {name: count + base["counts"][name] for name, count in counts.items()}
+    if earlier and settings.input:
+        record["added"] = counts | {"reading": reading}
+        record["counts"] = _sum(earlier.run["counts"], counts)
+        record["reading"] = _sum(earlier.run["reading"], reading)
+    elif earlier:
+        record["reading"] = earlier.run.get("reading", reading) | {"warnings": []}
     return record
+
+
+def _sum(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """Adds up the numbers, at any depth. Of anything else, the later one counts."""
+    total = earlier | later
+    for name in earlier.keys() & later.keys():
+        if isinstance(later[name], dict):
+            total[name] = _sum(earlier[name], later[name])
+        elif isinstance(later[name], int):
+            total[name] += earlier[name]
+    return total

@@ -11,7 +11,7 @@ import pyarrow as pa
 def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
     """None is null, and so is NaN in a NumPy array. A struct's value is a tuple.
 
-    A map's value is a dict, or None for an empty one.
+    A map's value is a dict, or None for an empty one. A string may be given as valid UTF-8.
     """
     if pa.types.is_map(kind):
         maps = [value or {} for value in values]
@@ -24,7 +24,7 @@ def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
     if pa.types.is_struct(kind):
         children = [array_of([v[i] for v in values], field.type) for i, field in enumerate(kind)]
         return pa.Array.from_buffers(kind, len(values), [None], children=children)
-    is_text, present = pa.types.is_string(kind), None
+    is_text, present = pa.types.is_string(kind) or pa.types.is_binary(kind), None
     if isinstance(values, np.ndarray):
         present = ~np.isnan(values)
     elif None in values:
@@ -32,7 +32,7 @@ def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
         values = [("" if is_text else 0) if value is None else value for value in values]
     validity = None if present is None else pa.py_buffer(np.packbits(present, bitorder="little"))
     if is_text:
-        encoded = [value.encode(errors="replace") for value in values]
+        encoded = [v if isinstance(v, bytes) else v.encode(errors="replace") for v in values]
         data = [_offsets(encoded), pa.py_buffer(b"".join(encoded))]
     elif pa.types.is_boolean(kind):
         data = [pa.py_buffer(np.packbits(np.asarray(values, bool), bitorder="little"))]

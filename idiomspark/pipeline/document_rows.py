@@ -4,11 +4,11 @@ A row's `text` is for the user. The scan needs more: sentence marks, omissions, 
 file. That travels beside it in one opaque column, so that the rows come out as the main job's.
 """
 
+import json
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import orjson
 import pyarrow as pa
 
 from idiomspark.corpus import text_document
@@ -69,7 +69,7 @@ def _row(pieces: list[Document]) -> CorpusRow:
         "pieces": [_packed(piece, own) for piece, own in zip(pieces, shown, strict=True)],
     }
     fields = (first.doc_id, first.source, first.genre, first.year, first.metadata)
-    return CorpusRow(*fields, text, orjson.dumps(as_read))
+    return CorpusRow(*fields, text, json.dumps(as_read, ensure_ascii=False).encode())
 
 
 def _shown(document: Document) -> bytes:
@@ -100,7 +100,7 @@ def _packed(document: Document, shown: bytes) -> dict[str, Any]:
 
 def documents_of(text: bytes, as_read: bytes | None, doc_id: str) -> Iterator[Document]:
     """A row's text as it was read; or as plain text, if the user has changed or added it."""
-    stored, checksum = orjson.loads(as_read) if as_read else None, zlib.crc32(text)
+    stored, checksum = json.loads(as_read) if as_read else None, zlib.crc32(text)
     if stored is None:
         yield text_document(text, doc_id)._replace(source=f"{checksum} {len(text)}")
     elif stored["checksum"] != checksum:

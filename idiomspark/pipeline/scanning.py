@@ -5,7 +5,8 @@ from itertools import groupby, pairwise
 from sys import getsizeof
 
 from idiomspark.corpus.formats.text import Tally
-from idiomspark.matching.matcher import Matcher
+from idiomspark.corpus.offsets import Tracer
+from idiomspark.matching.matcher import Finder
 from idiomspark.matching.occurrences import Occurrence, blocks, scan_lazily
 from idiomspark.records import OMISSION, PARAGRAPH_BREAK, SENTENCE_BREAK, Document, Piece
 
@@ -21,7 +22,7 @@ OnScanned = Callable[[Document, int], object]
 
 
 def find_uses(
-    documents: Iterable[Document], matcher: Matcher, on_scanned: OnScanned = lambda *_: None
+    documents: Iterable[Document], matcher: Finder, on_scanned: OnScanned = lambda *_: None
 ) -> Iterator[Occurrence]:
     """In text order. `on_scanned` is given each document with its number of words."""
     for is_long, run in groupby(documents, key=lambda document: len(document.text) > _LONG_BYTES):
@@ -44,6 +45,8 @@ def batches(
     for occurrence in occurrences:
         batch.append(occurrence)
         filled += getsizeof(occurrence.use.text) + getsizeof(occurrence.sentence) + _ROW_BYTES
+        if metadata := occurrence.document.metadata:  # each row gets a copy
+            filled += sum(map(len, metadata.values()))
         if filled >= size:
             yield batch
             batch, filled = [], 0
@@ -51,14 +54,18 @@ def batches(
         yield batch
 
 
-def _in_pieces(document: Document, matcher: Matcher, on_scanned: OnScanned) -> Iterator[Occurrence]:
+def _in_pieces(document: Document, matcher: Finder, on_scanned: OnScanned) -> Iterator[Occurrence]:
     """Gives what one scan of the whole document would."""
-    header, words = document._replace(text=b"", sentence_ids=None), 0
+    header, words = document._replace(text=b"", sentence_ids=None, origin=None), 0
+    tracer = Tracer(document) if document.origin else None
     for offset, piece in _pieces(document):
         occurrences, [count] = scan_lazily([piece], matcher)
         words += count
         for occurrence in occurrences:
-            yield occurrence._replace(document=header, offset=offset + occurrence.offset)
+            use, start = occurrence.use, offset + occurrence.offset
+            end = start + len(use.text[use.start : use.end].encode())
+            span = tracer.span(start, end) if tracer else None
+            yield occurrence._replace(document=header, offset=start, source_span=span)
     on_scanned(document, words)
 
 

@@ -22,7 +22,7 @@ from idiomspark.storage.stores import Store
 
 # A task writes what it holds when it reaches either, which bounds its memory.
 _HELD_BYTES = 64 << 20
-_HELD_ROWS = 500_000
+_HELD_ROWS = 100_000
 _USE_COLUMNS = ("idiom", "context", "match_start", "match_end")
 _ORDER = [("idiom", "ascending"), ("label", "ascending")]
 
@@ -39,7 +39,12 @@ class Scanning:
 
         def on_scanned(document: Document, words: int) -> None:
             row = DocumentRow(
-                document.doc_id, document.source, document.genre, document.year, words, document.metadata
+                document.doc_id,
+                document.source,
+                document.genre,
+                document.year,
+                words,
+                document.metadata,
             )
             writer.receipt.counts[words_key(document.format)] += words
             if document.piece:

@@ -1,7 +1,7 @@
 """A corpus as a DataFrame of documents, or of what could not be read."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from idiomspark.corpus import Plan, ReadOptions, read_split
 from idiomspark.errors import IdiomsparkError
+from idiomspark.pipeline.arrays import table_of
 from idiomspark.pipeline.document_rows import CORPUS, corpus_rows
 from idiomspark.pipeline.parts import HARMLESS_REJECTS
 from idiomspark.pipeline.schema import REJECTS
@@ -93,18 +94,12 @@ def _frame(
 
 
 def _batches(rows: Iterable[tuple], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    def batch_of(held: Sequence[tuple]) -> pa.RecordBatch:
-        columns = zip(zip(*held, strict=True), schema, strict=True)
-        return pa.record_batch(
-            [pa.array(values, field.type) for values, field in columns], schema=schema
-        )
-
     held, size = [], 0
     for row in rows:
         held.append(row)
         size += sum(len(value) for value in row if isinstance(value, bytes))
         if size >= _BATCH_BYTES or len(held) >= _BATCH_ROWS:
-            yield batch_of(held)
+            yield from table_of(held, schema).to_batches()
             held, size = [], 0
     if held:
-        yield batch_of(held)
+        yield from table_of(held, schema).to_batches()

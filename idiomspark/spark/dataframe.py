@@ -52,7 +52,8 @@ def classify_dataframe(
     keys = _key_columns(df, text_column, key_columns)
     names = [*keys, *_names_beside(keys, added)]
     engine = share(
-        df.sparkSession, load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind, add_lexicon)
+        df.sparkSession,
+        load_engine(lexicon, model, method, paraphrases, encoder, idioms, kind, add_lexicon),
     )
 
     # Plain names, since `mapInArrow` misreads one with a dot. The text goes as bytes, because

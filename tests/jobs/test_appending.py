@@ -46,7 +46,8 @@ def test_appending_equals_one_scan_and_can_be_repeated(lake, tmp_path, capsys):
     assert classify(lake, output="whole") == 0
     for table in ("occurrences", "documents", "rejects", "inputs"):
         assert rows(out, table) == rows(tmp_path / "whole", table)
-    assert run_of(out)["counts"] == run_of(tmp_path / "whole")["counts"]
+    for part in ("counts", "reading"):
+        assert run_of(out)[part] == run_of(tmp_path / "whole")[part]
     assert {row["year"] for row in rows(out)} == {1990, 1991}
     assert sorted(os.listdir(tmp_path)) == ["alias", "lake", "out", "whole"]
 
@@ -64,6 +65,9 @@ def test_what_would_mix_or_double_rows_is_refused(lake, tmp_path, capsys):
     assert "another method" in refusal("--method", "p_idf")
     assert "--no-text and --id-field" in refusal("--no-text", "--id-field", "key")
     assert "give one of them" in refusal("--overwrite")
+    (lake / "wlp.txt").write_text("1001\tThe\tthe\tat\n1001\tboss\tboss\tnn1\n")
+    assert "in the wlp form" in refusal()
+    (lake / "wlp.txt").unlink()
     (lake / "old").mkdir()
     (lake / "monday.txt").rename(lake / "old/monday.txt")
     assert "old/monday.txt has moved" in refusal()

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from idiomspark.corpus import read_documents
+from idiomspark.corpus import read_documents, text_document
 from idiomspark.matching.occurrences import scan
 from idiomspark.pipeline import scanning
 from idiomspark.records import Document
@@ -24,7 +24,12 @@ def test_a_long_record_gives_in_pieces_what_it_gives_whole(monkeypatch, breaks_i
     ).encode()
     ids = [str(n) for n in range(text.count(b"\n") + text.count(b"\x1f") + 1)] if has_ids else None
     short = Document("short", "s", 0, b"We hit the roof.")
-    documents = [short, Document("long", "s", 1, text, sentence_ids=ids), short]
+    marked_up = Document("long", "s", 1, text, sentence_ids=ids)
+    documents = [
+        short,
+        marked_up if has_ids else text_document(text + b" &amp; \r\n hit the roof", "long"),
+        short,
+    ]
     monkeypatch.setattr(scanning, "_LONG_BYTES", 1000)
     monkeypatch.setattr(scanning, "_PIECE_BYTES", 30_011)
 

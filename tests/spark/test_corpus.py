@@ -4,7 +4,6 @@ import pytest
 
 import idiomspark
 from idiomspark.pipeline import document_rows
-from idiomspark.pipeline.schema import OCCURRENCES
 from idiomspark.storage.builtin import data_path
 from tests.helpers import rows
 
@@ -40,9 +39,7 @@ def collected(df):
 def test_its_documents_give_the_main_jobs_rows(session, corpus):
     with pytest.warns(UserWarning, match=r"cut\.zip"):
         documents = idiomspark.read_corpus(session, corpus / "texts")
-    found = collected(
-        idiomspark.classify_dataframe(documents, idioms=IDIOMS).select(OCCURRENCES.names)
-    )
+    found = collected(idiomspark.classify_dataframe(documents, idioms=IDIOMS))
     assert found == rows(corpus / "out") and len(found) > 90
     texts = {(row.source, row.doc_id): row.text for row in documents.collect()}
     assert sorted(texts) == sorted(
