@@ -32,7 +32,7 @@ class Plan(NamedTuple):
 PLANS = {
     "best": Plan(
         hub.MINILM,
-        Recipe(rank=32, layers=range(6), rate=4e-4, batch_pieces=1000, epochs=3),
+        Recipe(rank=32, layers=range(6), rate=4e-4, batch_pieces=1000, epochs=2),
         40_000,
         Recipe(rank=32, layers=range(6), rate=3e-4, batch_pieces=1000, seed=1),
         {CORPUS: 9000, TAUGHT: 14_000, SENSE_EXAMPLES: 16_000, MAGPIE: 9000, CONTRASTS: 7000},
