@@ -12,6 +12,7 @@ import pyarrow as pa
 from idiomspark.classifiers.model import Model
 from idiomspark.classifiers.senses.chooser import SenseChooser
 from idiomspark.matching.occurrences import Occurrence
+from idiomspark.paraphrase.plain.rewriter import Rewriter
 from idiomspark.pipeline.arrays import array_of, table_of
 from idiomspark.pipeline.glossary import Glossary
 from idiomspark.pipeline.schema import OCCURRENCES, PARAPHRASE_LIST, PLACE
@@ -48,7 +49,7 @@ class Annotator:
             "p_idf_score": array_of(decisions.p_idf, pa.float64()),
             "covar_score": array_of(decisions.covar, pa.float64()),
         }
-        columns |= self._join(uses, decisions.idiomatic)
+        columns |= self._join(uses, decisions.idiomatic, places["sentence"].to_pylist())
         return pa.Table.from_arrays(
             [columns[name] for name in OCCURRENCES.names], schema=OCCURRENCES
         )
@@ -57,7 +58,9 @@ class Annotator:
         places = table_of([_place(occurrence) for occurrence in occurrences], PLACE)
         return self.annotate(places, [occurrence.use for occurrence in occurrences])
 
-    def _join(self, uses: Sequence[Use], idiomatic: np.ndarray) -> dict[str, pa.Array]:
+    def _join(
+        self, uses: Sequence[Use], idiomatic: np.ndarray, sentences: Sequence[str]
+    ) -> dict[str, pa.Array]:
         meanings = self._meanings
         no_entry, no_sense = len(meanings.idioms), meanings.first_senses[-1]
         entries = np.array([meanings.entry_rows.get(use.idiom, no_entry) for use in uses], np.intp)
@@ -68,11 +71,17 @@ class Annotator:
             [replace(uses[row], idiom=meanings.idioms[entries[row]]) for row in several.tolist()]
         )
         meant = np.where(idiomatic, entries, no_entry)
+        plain = self._rewriter.sentences(senses.tolist(), sentences, uses)
         return {
+            "plain": array_of(plain, pa.string()),
             "definition": _take(meanings.by_entry["definition"], entries),
             "paraphrases": _take(meanings.by_entry["paraphrases"], meant),
             **{name: _take(column, senses) for name, column in meanings.by_sense.items()},
         }
+
+    @cached_property
+    def _rewriter(self) -> Rewriter:
+        return Rewriter(list(self.glossary.entries.values()))
 
     @cached_property
     def _meanings(self) -> _Meanings:

@@ -46,6 +46,7 @@ class Row(TypedDict):
     sense: int | None
     meaning: str | None
     sentiment: str | None
+    plain: str | None
     doc_start: int
     doc_end: int
 

@@ -19,7 +19,7 @@ SHOWN_REJECTS = 5
 # Rows are sorted by idiom and label, so small row groups let a filter skip most of a file.
 _OCCURRENCES_PER_GROUP = 4096
 _METADATA_LEAVES = ("metadata.key_value.key", "metadata.key_value.value")
-_FREE_TEXT = {"occurrence_id", "sentence", "context"}
+_FREE_TEXT = {"occurrence_id", "sentence", "context", "plain"}
 
 
 class PieceRow(NamedTuple):

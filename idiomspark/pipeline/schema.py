@@ -42,10 +42,11 @@ OCCURRENCES = pa.schema(
         ("sense", pa.int32()),
         ("meaning", pa.string()),
         ("sentiment", pa.string()),
+        ("plain", pa.string()),
         *_TRACE,
     ]
 )
-TEXT_COLUMNS = ("match_text", "sentence", "context")
+TEXT_COLUMNS = ("match_text", "sentence", "context", "plain")
 DOCUMENTS = pa.schema(
     [
         ("doc_id", pa.string()),

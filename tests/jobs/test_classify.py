@@ -164,7 +164,7 @@ def test_a_failed_run_resumes_only_if_nothing_changed(sample, tmp_path, monkeypa
 
 def test_no_text_leaves_out_the_corpus(sample, tmp_path):
     assert classify(tmp_path / "out", "--no-text") == 0
-    text = ("match_text", "sentence", "context")
+    text = ("match_text", "sentence", "context", "plain")
     assert rows(tmp_path / "out") == [
         {k: v for k, v in r.items() if k not in text} for r in rows(sample)
     ]
