@@ -5,12 +5,13 @@ match     gave    the new teacher     a   really hard time
 reading   verb        object              adverbs
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 
-from idiomspark.paraphrase.plain.words import WORD, class_of, folded
+from idiomspark.paraphrase.plain.words import ARTICLES, WORD, class_of, folded
 from idiomspark.text.english import grammar, morphology, syntax
 from idiomspark.text.english import wordclasses as classes
 from idiomspark.text.english.inflecting import PERSON_OF
@@ -19,8 +20,9 @@ OBJECT, OWNER, ARTICLE = "<object>", "<owner>", "<article>"
 _MARKS = {
     **dict.fromkeys(grammar.OBJECT_SLOTS, OBJECT),
     **dict.fromkeys(grammar.OWNER_SLOTS, OWNER),
-    **dict.fromkeys(("a", "an", "the"), ARTICLE),
+    **dict.fromkeys(ARTICLES, ARTICLE),
 }
+_OWNERS = re.compile(r"\b(someone|somebody|something|one)'s")
 _IGNORED = grammar.HESITATIONS | grammar.EXPLETIVES | {",", "er", "erm", "um", "uh"}
 _OWNER_ENDS = classes.POSSESSIVES + classes.APOSTROPHE_S
 _DETERMINERS = classes.DETERMINERS + classes.THAT
@@ -45,13 +47,7 @@ class Reading:
 
 @cache
 def parse_wording(wording: str) -> tuple[str, ...]:
-    text = folded(wording)
-    for owner in ("someone's", "somebody's", "something's", "one's"):
-        text = (
-            text.replace(f" {owner}", " your")
-            if not text.startswith(owner)
-            else (text.replace(owner, "your"))
-        )
+    text = _OWNERS.sub("your", folded(wording))
     return tuple(_MARKS.get(word, word) for word in WORD.findall(text) if word not in (",", "'"))
 
 
@@ -157,8 +153,13 @@ def _read_gap(reading: Reading, wanted: list[str], gap: list[int], match: str) -
     if OWNER in wanted and (count := max(map(kinds.rfind, _OWNER_ENDS)) + 1):
         reading.owner = take(count)
     rest = [words[place] for place in gap if words[place] not in _IGNORED]
-    if rest and (class_of(rest[0]) in _DETERMINERS and rest[0] != "own"):
-        determiner = rest.pop(0)
-        if determiner not in ("a", "an", "the") or ARTICLE not in wanted:
-            reading.determiner = determiner
+    for phrase in syntax.DETERMINER_PHRASES if len(rest) > 1 else ():
+        if f"{' '.join(rest)} ".replace(" an ", " a ").startswith(f"{phrase} "):
+            reading.determiner, rest = phrase, rest[phrase.count(" ") + 1 :]
+            break
+    else:
+        if rest and rest[0] != "own" and (class_of(rest[0]) in _DETERMINERS or rest[0] == "little"):
+            determiner = rest.pop(0)
+            if determiner not in ARTICLES or ARTICLE not in wanted:
+                reading.determiner = determiner
     reading.modifiers += [word for word in rest if word not in syntax.EMPHATIC_WORDS]

@@ -11,7 +11,6 @@ FINITE, INFINITIVE, AFTER_HAVE, AFTER_BE, UNCLEAR = range(5)
 _SKIPPED = classes.ADVERB + classes.NEGATION + classes.FILLER
 _ALSO_SKIPPED = frozenset(["all", "both", "first", "long", "later", "better"])
 _IN_NOUN_PHRASE = classes.NOUNS + classes.ADJECTIVES + classes.DETERMINERS + classes.THAT
-_SUBJECTS = {"i", "he", "she", "we", "they", "you", "it"}
 _JOINERS = ("and", "or", "but", ",")
 
 
@@ -42,7 +41,7 @@ def place_of(before: str) -> Place:
     if class_of(nearest) in classes.OBJECT + classes.HER:
         return Place(INFINITIVE, PERSON_OF.get(nearest))
     subject = _subject(nearest)
-    if nearest not in _SUBJECTS:
+    if nearest not in syntax.SUBJECTS:
         while class_of((earlier[:1] and earlier[0]) or EDGE) in _IN_NOUN_PHRASE:
             if earlier[0] in syntax.BEFORE_INFINITIVE:
                 break
@@ -54,7 +53,7 @@ def place_of(before: str) -> Place:
     opens_clause = (
         beyond in syntax.QUESTION_WORDS or beyond in syntax.OPENERS or not beyond.isalpha()
     )
-    if kind is not None and (opens_clause or (nearest in _SUBJECTS and kind == INFINITIVE)):
+    if kind is not None and (opens_clause or (nearest in syntax.SUBJECTS and kind == INFINITIVE)):
         return Place(kind, subject, opener, is_inverted=True)
     return Place(FINITE, subject)
 
@@ -72,10 +71,10 @@ def _kind_after(token: str) -> int | None:
 
 
 def _subject(token: str) -> Person | None:
-    if token in _SUBJECTS:
+    if token in syntax.SUBJECTS:
         return PERSON_OF[token]
     kind = class_of(token)
-    if kind == classes.PLURAL or token in ("people", "these", "those"):
+    if kind == classes.PLURAL or token in ("people", "police", "these", "those"):
         return THEY
     if kind in classes.NOUN + classes.PRONOUN or token == "this":
         return HE._replace(owner="", reflexive="", object="")  # singular, but of no known gender
@@ -95,7 +94,7 @@ def _nearest_subject(tokens: list[str]) -> Person | None:
 def _joined(earlier: list[str]) -> Place:
     """After "and", a verb is like the one before it, if an auxiliary or a subject shows that."""
     for token in earlier:
-        if token in _SUBJECTS and token not in ("it", "you"):
+        if token in syntax.SUBJECTS and token not in ("it", "you"):
             return Place(FINITE, PERSON_OF[token])
         if token.endswith("ed") and len(token) > 4 and not syntax.HAVE.intersection(earlier):
             return Place(FINITE)

@@ -1,25 +1,13 @@
 """Verb idioms: the plain verb takes the tense, the agreement and the negation of the idiom's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from idiomspark.paraphrase.plain import verb_places as places
-from idiomspark.paraphrase.plain.alignment import OBJECT, Reading
-from idiomspark.paraphrase.plain.filling import (
-    OBJECT_SLOTS,
-    OWN_SLOTS,
-    Unfit,
-    carry_modifiers,
-    fill_slots,
-    takes_object,
-)
+from idiomspark.paraphrase.plain.alignment import OBJECT, OWNER, Reading
+from idiomspark.paraphrase.plain.filling import OBJECT_SLOTS, OWN_SLOTS, fill_slots, takes_object
+from idiomspark.paraphrase.plain.noun_phrases import carry_modifiers
 from idiomspark.paraphrase.plain.verb_places import Place, place_of
-from idiomspark.paraphrase.plain.words import (
-    Fit,
-    class_of,
-    first_token,
-    last_token,
-    reach_back,
-)
+from idiomspark.paraphrase.plain.words import Fit, Unfit, class_of, folded, reach_back
 from idiomspark.text.english import morphology, syntax
 from idiomspark.text.english import wordclasses as classes
 from idiomspark.text.english.inflecting import (
@@ -27,6 +15,7 @@ from idiomspark.text.english.inflecting import (
     GERUND,
     PARTICIPLE,
     PAST,
+    PERSON_OF,
     PRESENT,
     THIRD,
     conjugate,
@@ -51,13 +40,15 @@ class VerbDraft:
     has_passive: bool
     lacks_object: bool  # it belongs inside the phrase, so this serves only if none follows
     own_slots: bool  # "your" or "yourself" is still to be fitted to the subject
+    other_subjects: frozenset[str]  # "he changed my mind" is not what "change your mind" says
     fixed: Fit | None = None  # where the words before make no difference
 
-    def fit(self, before: str, after: str) -> Fit | None:
-        previous = last_token(before)
+    def fit(self, before: str, previous: str, following: str) -> Fit | None:
+        if previous in self.other_subjects:
+            return None
         if class_of(previous) in _NOT_BEFORE_VERB and GERUND not in self.tags:
             return None
-        if self.lacks_object and class_of(first_token(after)) in _OPENS_OBJECT:
+        if self.lacks_object and class_of(following) in _OPENS_OBJECT:
             return None
         if self.fixed and (PARTICIPLE not in self.tags or previous not in morphology.BE):
             return self.fixed
@@ -90,7 +81,6 @@ class VerbDraft:
             between = written[len(written) - reach + len(place.auxiliary) :].rstrip()
             if verb == "am" and between.lstrip()[:3] in ("n't", "n’t"):
                 between = f" not{between.lstrip()[3:]}"
-            verb = verb.capitalize() if written[-reach].isupper() else verb
             kept = self.lead[: max(len(self.lead) - reach, 0)]
             return Fit(f"{kept}{verb}{between}{rest}", max(reach - len(self.lead), 0))
         verb = _finite_be(tag, place) if tag in _DO else conjugate("be", tag)
@@ -136,6 +126,8 @@ def _with_subject(rest: str, place: Place) -> str | None:
 
 
 def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match: str) -> VerbDraft:
+    if reading.wording[0] == "have" or reading.wording[:2] == ("not", "have"):
+        reading = replace(reading, modifiers=[word for word in reading.modifiers if word != "got"])
     is_negative = plain[0] in ("not", "never")
     plain = plain[is_negative:]
     tags, lead, is_negative, plain = _verb_group(plain, reading, match, is_negative)
@@ -154,7 +146,7 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
     verb, *rest = fill_slots(modified, reading, idiom)
     if is_transitive and len(rest) == 1 and rest[0].endswith("ly") and not adverbs:
         adverbs, rest, slot = rest, [], None
-    if verb not in morphology.table().rows["verb"] and class_of(verb) != classes.UNKNOWN:
+    if not syntax.can_be_verb(verb) and class_of(verb) not in classes.UNKNOWN + classes.BE:
         raise Unfit
     draft = VerbDraft(
         tags,
@@ -163,14 +155,22 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
         verb,
         "".join(f" {word}" for word in rest),
         is_negative,
-        has_passive=is_transitive and verb != "be" and (slot == 1 or not rest),
+        has_passive=verb != "be" and ((is_transitive and slot == 1) or not rest),
         lacks_object=has_open_slot and slot is not None and slot < len(plain) - 1,
         own_slots=not OWN_SLOTS.keys().isdisjoint(rest) and not _names_person(reading),
+        other_subjects=_other_subjects(reading, plain, idiom),
     )
     forms = {conjugate(verb, tag) for tag in tags}
     if len(forms) == 1 and not (verb == "be" or is_negative or draft.own_slots):
         draft.fixed = Fit(f"{lead}{draft.adverbs}{forms.pop()}{draft.rest}")
     return draft
+
+
+def _other_subjects(reading: Reading, plain: list[str], idiom: tuple[str, ...]) -> frozenset[str]:
+    person = PERSON_OF.get(folded(reading.owner or ""))
+    if not person or OWNER not in idiom or any(word.startswith("some") for word in plain):
+        return frozenset()
+    return syntax.SUBJECTS - {person.subject.lower()}
 
 
 def _names_person(reading: Reading) -> bool:
@@ -200,9 +200,8 @@ def _verb_group(
     tags = next(filter(None, (verb_tags(word, lemma) for lemma in lemmas)), frozenset())
     if not tags:
         raise Unfit
-    if wording[number] == "have" and reading.modifiers[:1] == ["got"]:
-        del reading.modifiers[0]
-        tags = frozenset([PAST]) if PAST in tags else tags
+    if wording[number] == "have" and word == "got":
+        raise Unfit  # its tense is that of a "have" outside the match
     if not number:
         return tags, lead, is_negative, plain
     if is_negative:

@@ -4,32 +4,36 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from idiomspark.text.english import wordclasses
+from idiomspark.text.english import wordclasses as classes
 
 _WORD = r"can(?=not\b)|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|ve|d|m|re|ll)\b|\w+"
 WORD = re.compile(rf"{_WORD}|(?<=s)['’](?= )|[,&]", re.IGNORECASE)
 TOKEN = re.compile(rf"{_WORD}|\S", re.IGNORECASE)
 EDGE = ""  # stands for the start or the end of the sentence
+ARTICLES = ("a", "an", "the")
 _REMEMBERED_WORDS = 1 << 16
+_PASSED = classes.ADVERB + classes.NEGATION + classes.FILLER
+
+
+class Unfit(Exception):
+    """The use cannot be put in plain words well."""
 
 
 class Fit(NamedTuple):
-    """What takes the place of a match, and of so many characters before and after it."""
+    """What takes the place of a match, and of so many characters before it."""
 
     text: str
-    left: int = 0
-    right: int = 0
+    reach: int = 0
 
 
 def folded(text: str) -> str:
     return text.lower().replace("’", "'")
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def class_of(token: str) -> str:
     """The word class; any mark, and the sentence's edge, count as punctuation."""
-    if token[-1:].isalnum():
-        return wordclasses.word_classes().get(token, wordclasses.UNKNOWN)
-    return wordclasses.PUNCTUATION
+    return classes.word_class(token) if token[-1:].isalnum() else classes.PUNCTUATION
 
 
 @lru_cache(_REMEMBERED_WORDS)
@@ -38,20 +42,17 @@ def tokens_of(chunk: str) -> tuple[str, ...]:
     return tuple(TOKEN.findall(folded(chunk)))
 
 
-def last_token(before: str) -> str:
-    chunks = before.rsplit(None, 1)
-    return tokens_of(chunks[-1])[-1] if chunks else EDGE
-
-
-def first_token(after: str) -> str:
-    chunks = after.split(None, 1)
-    return tokens_of(chunks[0])[0] if chunks else EDGE
-
-
 def tokens_back(before: str) -> list[str]:
     """Nearest first, and then `EDGE`."""
     tokens = [token for chunk in before.split() for token in tokens_of(chunk)]
     return [*reversed(tokens), EDGE]
+
+
+def governor(before: str, previous: str) -> str:
+    """The nearest token that is no adverb: "is" in "is not really"."""
+    if class_of(previous) not in _PASSED:
+        return previous
+    return next(token for token in tokens_back(before) if class_of(token) not in _PASSED)
 
 
 def reach_back(before: str, token: str) -> int:

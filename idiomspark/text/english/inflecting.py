@@ -17,8 +17,18 @@ _FORMS = {
     },
     "have": {"'ve": (BASE,), "'s": (THIRD,), "'d": (PAST,)},
 }
-# Where the table's first spelling is not the usual one.
-_USUAL = {("get", PARTICIPLE): "got", ("be", THIRD): "is", ("be", PARTICIPLE): "been"}
+# Where the table has no form, a wrong one, or a rare one first.
+_USUAL = {
+    "be": {THIRD: "is", PAST: "was", PARTICIPLE: "been", GERUND: "being"},
+    "bear": {PARTICIPLE: "borne"},
+    "cancel": {PAST: "cancelled", PARTICIPLE: "cancelled", GERUND: "cancelling"},
+    "fit": {PARTICIPLE: "fitted"},
+    "lie": {PAST: "lied", PARTICIPLE: "lied"},
+    "quit": {PAST: "quit", PARTICIPLE: "quit"},
+    "run": {PARTICIPLE: "run"},
+    "travel": {PAST: "travelled", PARTICIPLE: "travelled", GERUND: "travelling"},
+    "wake": {PARTICIPLE: "woken"},
+}
 _PLURALS = {"person": "people"}
 _ADVERBS = {"good": "well", "full": "fully", "true": "truly", "public": "publicly"}
 _VOWEL_SOUND = re.compile(r"(?!uni[^nm]|unani|us[aeu]|ut[ei]|eu|one\b|once)[aeiou]|hono|hones|hour")
@@ -55,7 +65,8 @@ def verb_tags(word: str, lemma: str) -> frozenset[str]:
     if tags := _FORMS.get(lemma, {}).get(word):
         return frozenset(tags)
     paradigm = morphology.verb(lemma)._asdict()
-    return frozenset(tag for tag, forms in paradigm.items() if word in forms)
+    usual = _USUAL.get(lemma, {})
+    return frozenset(t for t, forms in paradigm.items() if word in forms or word == usual.get(t))
 
 
 @cache
@@ -63,7 +74,7 @@ def conjugate(lemma: str, tag: str) -> str:
     """The past and present of "be" depend on the subject: see `Person`."""
     if tag in (BASE, PRESENT):
         return lemma
-    if usual := _USUAL.get((lemma, tag)):
+    if usual := _USUAL.get(lemma, {}).get(tag):
         return usual
     if lemma in morphology.table().rows["verb"]:
         past, participle, gerund, third, *_ = morphology.table().rows["verb"][lemma]
