@@ -4,11 +4,14 @@ import re
 from collections import Counter
 
 from idiomspark.corpus.reader import Head, mostly
+from idiomspark.text.english.pos_tags import tag_share
 
 _REMEDY = "convert it, name its format with --format, or read it as it stands with --format text"
 # Any one of these marks settles it.
 _MARKS = {
-    "a CHAT transcript": re.compile(rb"\A(?:@[A-Z][^\n]*\n){0,6}@(?:Begin|Participants:)"),
+    "a CHAT transcript": re.compile(
+        rb"\A(?:@[A-Z][^\n]*\n){0,6}@(?:Begin|Participants:)|\n%(?:mor|gra|com):\t"
+    ),
     "a Praat TextGrid": re.compile(rb'\AFile type = "ooTextFile'),
     "SubStation subtitles": re.compile(rb"\A\s*\[Script Info\]"),
     "an ICE transcript with tagged units": re.compile(rb"<ICE-[^<>\n]{0,40}#\d"),
@@ -18,13 +21,22 @@ _TIMED = re.compile(
     rb"\s*(?:(?:\S+\s+){0,3}%b\s+%b\s|\[?%b ?(?:,|-+>?|\s) ?%b|\[\d\d:\d\d\.\d\d\]|\{\d+\}\{\d+\})"
     % (_SECONDS, _SECONDS, _CLOCK, _CLOCK)
 )
+_TIME_ALONE = re.compile(rb"\s*[\[(]?\d\d?(?::\d\d){1,2}(?:[.,]\d+)?[\])]?\s*$")
+_START_AND_END = re.compile(rb"\d{3,}\s+\d{3,}\s+\S")  # in milliseconds or samples
 _LEAF = re.compile(rb"\((?:[A-Z$.,:`'#-][^\s()]*|\d) [^\s()]+\)")
 _ANGLE_TAG = re.compile(rb"</?[A-Za-z$#@{\[,.&][^<>\n]{0,200}>")
 _CHAT_LINE = re.compile(rb"[\[\]\d:. -]*<[^\s<>]+> [^<]*$")  # "[12:00] <ann> hello"
-_HTML_TAG = re.compile(rb"</?(?:[abipu]|br|em|strong|span|div|li|h\d)\b")
+_HTML_TAG = re.compile(rb"</?(?:[abipsu]|br|em|strong|span|div|li|h\d)\b")
+_USUAL_COLUMN = re.compile(
+    rb"(?:\w*_)?(?:id|body|content|sentence|utterance|message|review|tweet|label|speaker)",
+    re.IGNORECASE,
+)
+_COLUMN_NAME = re.compile(rb"[A-Za-z_][\w.-]*")
 _NUMBER_OR_TAG = re.compile(rb"[\dA-Z_$.-]+$")
 _FEWEST_SPACED_ROWS = 20
 _SAMPLE_BYTES = 4096
+_GLANCE_BYTES = 1024  # for a search that every file goes through
+_TAGGED_SHARE = 0.12  # of the words. Tagged text has twice as many, and prose about tags far fewer
 
 
 def refusal(head: Head) -> str | None:
@@ -33,13 +45,25 @@ def refusal(head: Head) -> str | None:
         return f"not a corpus file: looks like {kind}; {_REMEDY}"
     if head.name.endswith(".json"):
         return "not a corpus file: JSON that holds no records"
+    is_named_as_markup = head.name.endswith((".xml", "html", ".htm"))
     if root := head.root:
         has_prolog = root.start("name") > 8
-        if b"</" + root["name"] in head.data or has_prolog or head.name.endswith((".xml", "html")):
+        is_element = b"</" + root["name"] in head.data and not _HTML_TAG.match(b"<" + root["name"])
+        if is_element or has_prolog or is_named_as_markup:
             return f"not a corpus file: markup with the root <{root['name'].decode()}>; {_REMEDY}"
     if head.name.endswith(".xml") and head.data.lstrip().startswith(b"<"):
         return "malformed: XML without a root element"
-    return f"not a corpus file: looks like text full of tags; {_REMEDY}" if _tagged(head) else None
+    if _has_angle_tags(head):
+        return f"not a corpus file: looks like text full of tags; {_REMEDY}"
+    if has_pos_tags(head.data):
+        return f"not a corpus file: looks like tagged or parsed text; {_REMEDY}"
+    return None
+
+
+def has_pos_tags(text: bytes) -> bool:
+    """Whether part-of-speech tags stand among the words, in whatever notation."""
+    start = max(min(len(text), _SAMPLE_BYTES) - _GLANCE_BYTES, 0)  # past any heading
+    return tag_share(text[start : start + _GLANCE_BYTES]) > _TAGGED_SHARE
 
 
 def _annotated(head: Head) -> str | None:
@@ -49,16 +73,19 @@ def _annotated(head: Head) -> str | None:
             return kind
     if sample.count(b"(") > 3 and sum(map(len, _LEAF.findall(sample))) * 4 > _printed(sample):
         return "bracketed parse trees"
-    if len(head.lines) > 1 and mostly(_TIMED.match, head.lines[:40], 0.3):
-        return "a timed transcript"
-    return None
+    lines = head.lines[:40]
+    is_timed = (len(lines) > 1 and mostly(_TIMED.match, lines, 0.3)) or (
+        len(lines) > 2
+        and (mostly(_TIME_ALONE.match, lines, 0.4) or mostly(_START_AND_END.match, lines, 0.9))
+    )
+    return "a timed transcript" if is_timed else None
 
 
 def _printed(sample: bytes) -> int:
     return len(sample.translate(None, b" \t\r\n"))
 
 
-def _tagged(head: Head) -> bool:
+def _has_angle_tags(head: Head) -> bool:
     sample = head.data[:_SAMPLE_BYTES]
     if sample.count(b"<") < 5 or mostly(_CHAT_LINE.match, head.lines, 0.5):
         return False
@@ -67,11 +94,15 @@ def _tagged(head: Head) -> bool:
 
 
 def _columnar(head: Head) -> str | None:
-    """Lines of many cells, or of several with no sentence among them."""
+    """Lines of many cells, of several with no sentence among them, or below a header row."""
     lines = head.lines[:40]
     for delimiter in (b"\t", b"|", b";", b","):
         if len(lines) < 3 or sum(delimiter in line for line in lines[:3]) < 2:
             continue
+        names = [name.strip(b'"') for name in lines[0].split(delimiter)]
+        is_header = all(map(_COLUMN_NAME.fullmatch, names)) and len(names) > 1
+        if is_header and any(map(_USUAL_COLUMN.fullmatch, names)):
+            return "a table (name its text column with --text-field)"
         # Prose has a space after its commas, and may be indented with tabs.
         cut = re.compile(rb"\t+" if delimiter == b"\t" else re.escape(delimiter) + rb"(?! )")
         rows = [cut.split(line.strip()) for line in lines]

@@ -16,12 +16,10 @@ from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Split
 from idiomspark.corpus.survey import LASTING_ERRORS, Found, survey
 from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.errors import IdiomsparkError
-from idiomspark.records import Reject
+from idiomspark.records import ParallelMap, Reject
 from idiomspark.storage.filesystems import is_remote
 from idiomspark.storage.limits import MIB
 from idiomspark.storage.streams import as_text
-
-ParallelMap = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 
 _OPENING_WEIGHT = 4096  # what opening a file costs, as bytes of text
 _ARCHIVE_SHARES = 256  # each task reads a zip's whole index, so there must not be too many

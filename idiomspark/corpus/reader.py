@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from idiomspark.corpus import summary
 from idiomspark.corpus.options import ReadOptions
 from idiomspark.corpus.parsing.fields import find_field, year_of
+from idiomspark.corpus.parsing.typography import plain_letters
 from idiomspark.corpus.splits import Part, Shape, Share
 from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.records import Document, Origin, Piece, Reject
@@ -60,6 +61,7 @@ class Reading:
     ) -> None:
         self.part, self.shape, self.options = part, shape, options
         self.tables, self.counts = tables, counts
+        self.is_at_first_record = part.start == 0
         self.name = _ENDINGS.sub("", part.source.rpartition("/")[2], count=1)
         folders = _PARTITION.findall(part.source) if "=" in part.source else []
         self.partitions = {unquote(k): unquote(v) for k, v in folders if v not in _NULL_PARTITIONS}
@@ -99,6 +101,8 @@ class Reading:
         metadata: dict[str, str] | None = None,
         origin: Origin | None = None,
     ) -> Document:
+        if origin is None:  # otherwise it was done, as edits that can be traced
+            text = plain_letters(text)
         if self.partitions:
             metadata = self.partitions | (metadata or {})
         if metadata:

@@ -7,6 +7,7 @@ from idiomspark.corpus.formats import FORMATS
 from idiomspark.corpus.options import ReadOptions
 
 NOT_UTF8 = "texts not in UTF-8"
+TAGGED_FIELDS = "files with a tagged text field"
 UNREAD_DATES = "unread dates"
 UNWRAPPED = "unwrapped texts"
 RUNNING_TEXTS = "running texts"  # those to which --lines applies
@@ -59,6 +60,11 @@ def _warnings(counts: Mapping[str, int], options: ReadOptions) -> list[str]:
         warnings.append(
             f"the year of {dates:,} text(s) is null, as their {options.year_field!r} is no date "
             "that can be read; write it as 2019, 2019-03-15 or Unix time, or see --year-field"
+        )
+    if files := counts.get(TAGGED_FIELDS):
+        warnings.append(
+            f"in {files:,} file(s) the field {options.text_field!r} starts with part-of-speech "
+            "tags, which count as words and hide idioms; name a plain field with --text-field"
         )
     if texts := counts.get(NOT_UTF8):
         warnings.append(

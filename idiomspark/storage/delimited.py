@@ -137,9 +137,9 @@ class _Block:
         """The row's cells, or None if it has a stray quote."""
         is_tsv = self.delimiter == _TAB
         if is_tsv and self.width > 1 and raw.count(b"\n") > 1:
-            widths = {line.count(b"\t") + 1 for line in raw.splitlines() if line}
-            if widths == {self.width}:
-                return None  # each line is a whole row, so two stray quotes have paired up
+            first, *_, last = raw.splitlines()
+            if first.count(b"\t") == last.count(b"\t") == self.width - 1:
+                return None  # both are whole rows, so two stray quotes have paired up
         for cell in () if isinstance(row, str) or _QUOTE not in raw else row:
             if not is_tsv and cell[:2] == b' "':
                 row = raw.decode("latin-1")

@@ -42,9 +42,12 @@ MARKS = {
 }
 CLITICS = {"'s": "S", "'d": "D", "'m": "M", "'re": "Re", "'ve": "Ve", "'ll": "Ll", "n't": "T"}
 _TITLES = (b"mr", b"mrs", b"ms", b"dr", b"prof", b"st", b"vs")
+_ENDINGS = b"com org net edu gov htm php asp jpg jpe png gif pdf".split()  # of hosts and files
+_ENDING_CODES = np.array([int.from_bytes(ending, "little") for ending in _ENDINGS], np.uint64)
 _ADDRESS = re.compile(
-    rb"(?<![\w.-])(?:[a-z]{2,5}://|www\.|(?:[a-z\d-]++\.)+(?:com|org|net|edu|gov|io|co|uk|ly|be)/)"
-    rb"[!#-;=?-\[\]-~]*[\w/]",
+    rb"(?<![\w.-])(?:(?:[a-z]{2,5}://|www\.|(?:[a-z\d-]++\.)+(?:[a-z]{2}|info|%(ending)b)/"
+    rb"|/[\w.-]++/)[!#-;=?-\[\]-~]*[\w/]|\w[\w.@/-]*\.(?:%(ending)b)[lxg]?\b)"
+    % {b"ending": b"|".join(_ENDINGS)},
     re.IGNORECASE,
 )
 _LONGEST_HOST = 80
@@ -108,17 +111,22 @@ def _rewrite_non_ascii(text: Bytes) -> None:
 
 
 def _keep_addresses_whole(text: Bytes, padded: bytes) -> None:
-    """A web address is one word, so that the "break-the-ice" in it is no idiom."""
+    """A web or mail address, or a path, is one word: the "break-the-ice" in it is no idiom."""
     raw = np.frombuffer(padded, np.uint8)
     signs = np.flatnonzero(raw - np.uint8(ord(".")) < 2)  # stops and slashes
+    signs = signs[(raw[signs - 1] > SPACE) & (raw[signs + 1] > SPACE)]
+    if not len(signs):
+        return
     is_slash = raw[signs] == ord("/")
     after_www = (text[signs - 1] == ord("w")) & (text[signs - 2] == ord("w"))
+    following = eight_bytes(text)[signs + 1] & np.uint64(0xFFFFFF)
+    before_ending = (following[:, None] == _ENDING_CODES).any(axis=1)
     done = 0
-    for sign in signs[(is_slash | after_www) & (raw[signs - 1] > SPACE)].tolist():
+    for sign in signs[is_slash | after_www | before_ending].tolist():
         if sign >= done:
             floor = max(sign - _LONGEST_HOST, done)
             start = max(padded.rfind(b" ", floor, sign), floor)
-            if near := _ADDRESS.search(padded, start, sign + 3):
+            if near := _ADDRESS.search(padded, start, sign + len(".html")):
                 whole = _ADDRESS.match(padded, near.start()) or near
                 done = whole.end()
                 text[whole.start() : done] = np.frombuffer(whole[0].lower(), np.uint8)

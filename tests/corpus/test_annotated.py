@@ -4,7 +4,16 @@ import gzip
 
 import pytest
 
-from tests.corpus.samples import ANNOTATED, check, contents, kinds, paragraphs, read, wet
+from tests.corpus.samples import (
+    ANNOTATED,
+    check,
+    contents,
+    kinds,
+    paragraphs,
+    read,
+    summary_of,
+    wet,
+)
 
 WORDS = "Ola broke the ice . Nobody at the café laughed .".replace(" .", "").split()
 
@@ -37,6 +46,13 @@ def test_only_the_words_are_read(write, name, line_end):
         ("A title\n" + "<name t=1>Ola</name> left for <place t=2>Oslo</place> now\n" * 4, "tags"),
         ("".join(f"{n}|Ola|Oslo|She left early\n" for n in range(5)), "4 columns"),
         ("".join(f"word{n} {n}\n" for n in range(30)), "parted by spaces"),
+        ("Ola#NNP broke#VBD the#DT ice#NN .#.\n", "tagged"),
+        ("NNP_Ola VBD_broke DT_the NN_ice ._.\n", "tagged"),
+        ("Ola_NNP/ola broke_VBD/break the_DT/the ice_NN/ice\n", "tagged"),
+        ("[NP Ola ] [VP broke ] [NP the ice ] .\n", "parsed"),
+        ("0:01\nI left\n0:04\nearly\n", "timed"),
+        ("1000\t1900\tI left\n1900\t2500\tvery early\n2500\t2900\tthat day\n", "timed"),
+        ("id\tbody\n1\tI left early.\n2\tSo did we all.\n", "--text-field"),
     ],
 )
 def test_what_only_looks_like_plain_text_is_named(write, data, kind):
@@ -54,12 +70,79 @@ def test_what_only_looks_like_plain_text_is_named(write, data, kind):
         "Ola said I left\nKim said I left\nWe said I left\nThe USA won a lot\n",
         "docs/a.md\ndocs/b.md\nsrc/c.py\nsrc/d.py\nsrc/e.py\n",
         "It is one and/or the other (A or B), at 1/2 or 3/4 of 12/06/2001.\n",
+        "A tagger marks a noun as NN and an article as DT, whatever else the sentence may hold, "
+        "and it marks a verb in the past tense as VBD.\n",
         "One, two, three, four,\nFive, six, seven, eight,\nNine, ten, eleven, twelve,\n",
     ],
 )
 def test_chat_and_odd_prose_are_plain_text(write, data):
     [document], rejects = read(write("a.txt", data))
     assert (document.format, document.text.split(), rejects) == ("text", data.encode().split(), [])
+
+
+TOKENS = [
+    list(zip(sentence.split(), tags.split(), strict=True))
+    for sentence, tags in (
+        ("Ola broke the ice .", "NNP VBD DT NN ."),
+        ("Nobody at the café laughed .", "NN IN DT NN VBD ."),
+    )
+]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{n}\t{word}",
+        "{n}\t{word}\t{tag}",
+        "{n}\t{word}\t{word}\t{tag}",
+        "{s}\t{n}\t{word}\t{tag}",
+        "{tag}\t{word}",
+        "{tag} {word}",
+        "{word} {small}",
+    ],
+)
+def test_the_column_of_words_is_told_by_what_it_holds(write, row):
+    data = "\n".join(
+        "".join(
+            row.format(s=s, n=n, word=word, tag=tag, small=tag.lower()) + "\n"
+            for n, (word, tag) in enumerate(tokens, 1)
+        )
+        for s, tokens in enumerate(TOKENS, 1)
+    )
+    documents, rejects = read(write("a.txt", data))
+    assert (len(documents), words(documents), rejects) == (1, WORDS, [])
+
+
+@pytest.mark.parametrize("reference", ["7\t", "SA01:7 ", "A01 7 ^ "])
+def test_the_references_of_tagged_lines_are_no_words(write, reference):
+    lines = (reference + " ".join(map("_".join, tokens)) for tokens in TOKENS)
+    assert words(read(write("a.txt", "\n".join(lines)))[0]) == WORDS
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "4\teng\tOla broke the ice.\n9\teng\tNobody at the café laughed.\n",
+        "<b>Ola</b> broke the ice.\nNobody at the café laughed.\n",
+        "<tei:TEI xmlns:tei='x'><tei:text><tei:p>Ola bro-<tei:lb/>ke the ice.</tei:p>"
+        "<tei:p>Nobody at the café laughed.</tei:p></tei:text></tei:TEI >",
+    ],
+    ids=["Tatoeba", "text that starts with a tag", "TEI with a prefix"],
+)
+def test_other_shapes_of_a_format(write, data):
+    assert words(read(write("a.txt", data))[0]) == WORDS
+
+
+def test_a_field_of_tagged_text_is_reported(write):
+    path = write("a.csv", "text,plain\nOla/np broke/vbd the/at ice/nn,Ola broke the ice\n")
+    assert "part-of-speech" in summary_of(path)["warnings"][0]
+    assert not summary_of(path, text_field="plain")["warnings"]
+
+
+def test_captions_that_roll_by_several_lines(write):
+    lines = ["Ola broke", "the ice Nobody", "at the café", "laughed"]
+    cues = (f"00:0{n}.000 --> 00:0{n}.990\n" + "\n".join(lines[:n][-3:]) for n in range(1, 5))
+    assert words(read(write("a.vtt", "\n\n".join(["WEBVTT", *cues])))[0]) == WORDS
 
 
 def test_a_table_of_ten_columns_is_not_conllu(write):

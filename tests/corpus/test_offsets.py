@@ -19,6 +19,7 @@ WRITTEN = [
     "spilled \t the\xa0beans",
     "spil\xadled&nbsp;the <b>beans",
     "&#115;pilled the bean&#x73;",
+    "spil- led[3] <x y=1>the</x> beans",
     "spil-\r\n  led the beans",
 ]
 FILLERS = [
@@ -35,6 +36,7 @@ FILLERS = [
     ),
     *("\n", "\r\n", "\r", "\n\n\n", " \r\n \r\n ", "\t", "\0\x1f\x7f", "\ufeff", "\x1b[0m", "   "),
     *("<p>", "<br/>", "<!-- no -->", "[a](http://example.org)", "bul-\nlet", "so\xadft"),
+    *("![a](b.png)", "[[a|b]]", "[b]a[/b]", "ſea", "bul\u200blet"),
 ]
 
 

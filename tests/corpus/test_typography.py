@@ -26,6 +26,13 @@ WRAPPED = "It was a long day and\n{}, as they\nall said."
         (WRAPPED.format("red-\nhanded"), WRAPPED.format("red-handed").replace("\n", " ")),
         (WRAPPED.format("over-the-\ntop"), WRAPPED.format("over-the-top").replace("\n", " ")),
         (WRAPPED.format("first-\nand"), WRAPPED.format("first- and").replace("\n", " ")),
+        ('the <NAME type="a > b">ice</NAME>, <o:p>ice</o:p><x/>', "the ice, ice"),
+        ("<span hidden>the</span> &lt;a href=&quot;x&quot;&gt;ice&lt;/a&gt;", "the ice"),
+        ("<x>break</x><y>the</y><td>ice</td>", "break the|ice"),
+        ("[b]the[/b] [url=http://a.b]ice[/url] x[i]", "the ice x[i]"),
+        ("broke[12] [[the]] [[Ice (solid)|ice]]![a logo](a.png)", "broke the ice"),
+        ("bul\u200blet ſea bul¬\nlet bul‐\nlet bul- let", "bullet sea bullet bullet bullet"),
+        ("the\u200bice, some- thing, pre- and post", "the\u200bice, some- thing, pre- and post"),
         ("But I-\nWhat?", "But I-|What?"),
     ],
 )
@@ -34,11 +41,27 @@ def test_markup_and_typography_give_the_words_that_a_reader_sees(text, expected)
 
 
 @pytest.mark.parametrize(
-    "address", ["https://example.org/break-the-ice", "www.break-the-ice.com", "a.b.com/break_ice"]
+    "address",
+    [
+        "https://example.org/break-the-ice",
+        "www.break-the-ice.com",
+        "a.b.com/break_ice",
+        "break-the-ice.org",
+        "a.de/break-the-ice",
+        "/tips/break-the-ice",
+        "break.the.ice@example.org",
+        "break-the-ice.html",
+    ],
 )
 def test_a_web_address_is_one_word(address):
     assert split_words([f"See ({address}). And/or"]) == [
         ["see", "(", address, "(", ".", "and", "/", "or"]
+    ]
+
+
+def test_token_files_lose_their_ligatures_too(write):
+    assert paragraphs(read(write("a.txt", "@@1 a ﬂash , a bul\xadlet"))[0][0]) == [
+        "a flash , a bullet"
     ]
 
 

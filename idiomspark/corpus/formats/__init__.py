@@ -26,8 +26,8 @@ _REGISTERED = {
     "wlp": "wlp:FORMAT",
     "vertical": "vertical:FORMAT",
     "linear": "linear:FORMAT",
-    "sentences": "sentences:FORMAT",
     "tagged": "tagged:FORMAT",
+    "sentences": "sentences:FORMAT",
     "columns": "columns:FORMAT",
     "text": "text:FORMAT",
 }

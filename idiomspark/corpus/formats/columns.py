@@ -1,8 +1,9 @@
-"""A token to a line, in columns parted by spaces, as in the CoNLL shared tasks."""
+"""A token to a line, in columns parted by spaces or tabs, as in the CoNLL shared tasks."""
 
 import re
 
 from idiomspark.corpus.parsing import blocks
+from idiomspark.corpus.parsing.tokens import are_tags
 from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
 from idiomspark.corpus.splits import Shape
 from idiomspark.records import SENTENCE_BREAK
@@ -30,22 +31,25 @@ def _columns(head: Head) -> list[tuple[bytes, ...]]:
 def _word_column(columns: list[tuple[bytes, ...]]) -> int | None:
     """The first that reads as running text from top to bottom; ids may stand before it."""
     for number, cells in enumerate(columns):
-        if len(set(cells)) >= _FEWEST_ROWS and mostly(_COMMON_TOKEN.match, cells, 0.03):
+        is_varied = len(set(cells)) >= _FEWEST_ROWS
+        if is_varied and mostly(_COMMON_TOKEN.match, cells, 0.03) and not are_tags(cells):
             return number
     return None
 
 
 def sniff(head: Head) -> Shape | None:
     start = [line for line in head.lines[:12] if not _NO_TOKEN.match(line)]
-    if not mostly(lambda line: any(map(_TAG.match, line.split()[1:])), start, 0.5):
+    # The width may change from one sentence to the next, but not with each line.
+    widths = {len(line.split()) for line in start}
+    if not 0 < len(widths) <= 2 or min(widths) < 2:
         return None
     columns = _columns(head)
-    word = _word_column(columns)
-    # The width may change from one sentence to the next, but not with each line.
-    if word is None or len({len(line.split()) for line in start}) > 2:
+    if (word := _word_column(columns)) is None:
         return None
     tags = (cells for cells in columns[word + 1 :] if mostly(_TAG.match, cells, 0.6))
     has_tags = any(len(set(cells)) < len(cells) for cells in tags)
+    is_numbered = word > 0 and mostly(bytes.isdigit, columns[0], 0.9) and len(columns) == word + 1
+    has_tags = has_tags or is_numbered or any(map(are_tags, columns))
     is_table = any(b"\t" in line and re.search(rb"\S \S", line) for line in start)
     has_sentences = {b".", b"?"} & set(columns[word]) or _SENTENCE.search(head.data.strip())
     return assume(head) if has_tags and has_sentences and not is_table else None

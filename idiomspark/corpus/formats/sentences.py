@@ -1,4 +1,4 @@
-"""A number, a tab and a sentence to each line, as in the Leipzig corpora.
+"""A number, a tab and a sentence to each line, as in the Leipzig corpora and Tatoeba.
 
 Such sentences are shuffled or sorted, so each is a document, and no window joins two.
 """
@@ -12,7 +12,8 @@ from idiomspark.corpus.splits import Shape
 from idiomspark.storage.streams import Stream
 
 _LINE_END = re.compile(rb"\n")
-_ROW = re.compile(rb"(\d{1,20})\t([^\t]*)$")
+_START = re.compile(rb"(\d{1,20})\t(?:[a-z]{3}\t)?")  # Tatoeba has the language too
+_ROW = re.compile(_START.pattern + rb"[^\t]*$")
 
 
 def sniff(head: Head) -> Shape | None:
@@ -30,8 +31,8 @@ def assume(head: Head) -> Shape:
 def read(stream: Stream, reading: Reading) -> Items:
     def parse(data: bytes, offset: int) -> Items:
         for line in data.split(b"\n"):
-            number, tab, sentence = line.partition(b"\t")
-            if tab and number.isdigit():
+            if start := _START.match(line):
+                number, sentence = start[1], line[start.end() :]
                 is_id = reading.shape.variant == "ids"
                 doc_id = number.decode() if is_id else f"{reading.stem}:{offset}"
                 text, origin, _ = running_text(reading.to_utf8(sentence.rstrip(b"\r")), reading)

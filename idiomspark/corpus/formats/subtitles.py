@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from idiomspark.corpus.parsing.paragraphs import clean_text
 from idiomspark.corpus.reader import Format, Head, Items, Reading
@@ -18,6 +18,8 @@ _NEW_SPEAKER = re.compile(r"(?:-|–|—|>>|&gt;&gt;)|[A-Z][A-Z ]+:")
 _VOICE = re.compile(r"<v[ .][^<>]*>")
 _SENTENCE_END = re.compile(r"(?:(?<!\.\.)\.|[!?♪\])])[\"'’”]?$")
 _PAUSE_SECONDS = 3  # a longer one ends a paragraph
+_ROLLING_SECONDS = 0.1  # rolling captions follow each other within a frame or two
+_MOST_ROLLED = 4  # lines
 
 
 class _Cue(NamedTuple):
@@ -66,24 +68,35 @@ def _vtt_cues(text: str) -> list[_Cue]:
         captions = webvtt.from_string(text).captions
     except (MalformedCaptionError, MalformedFileError) as error:
         raise ValueError(str(error)) from None
-    return [_Cue(c.start_in_seconds, c.end_in_seconds, c.lines) for c in captions]
+    return [_Cue(_seconds(c.start_time), _seconds(c.end_time), c.lines) for c in captions]
+
+
+def _seconds(time: Any) -> float:
+    return time.in_seconds() + time.milliseconds / 1000
 
 
 def _running(cues: list[_Cue]) -> Iterator[str]:
     """Each line once, after the space or line end that parts it from the one before."""
-    last_line, last_end, last_voice, last_count = "", 0.0, None, 0
+    last_line, last_voice, last, shown = "", None, _Cue(0.0, 0.0, []), list[str]()
     for cue in cues:
         lines = [line for raw in cue.lines if (line := " ".join(_MARKUP.sub("", raw).split()))]
-        # Rolling captions show the last line again, above the new one or alone.
-        is_rolling = cue.start <= last_end and max(len(cue.lines), last_count) > 1
+        pause = cue.start - last.end
+        # Rolling captions show the last lines again, above the new one or alone.
+        is_rolling = pause <= _ROLLING_SECONDS and max(len(cue.lines), len(last.lines)) > 1
         voice = _VOICE.findall("".join(cue.lines)) or last_voice
-        is_break = cue.start - last_end > _PAUSE_SECONDS or voice != last_voice
+        is_break = pause > _PAUSE_SECONDS or voice != last_voice
         is_break = is_break or bool(_SENTENCE_END.search(last_line))
-        for line in lines[1:] if is_rolling and lines[:1] == [last_line] else lines:
+        for line in lines[_repeated(shown, lines) if is_rolling else 0 :]:
             yield "\n" if is_break or _NEW_SPEAKER.match(line) else " "
             yield line
             last_line, is_break = line, False
-        last_end, last_voice, last_count = cue.end, voice, len(cue.lines)
+        last, last_voice, shown = cue, voice, lines or shown
+
+
+def _repeated(earlier: list[str], lines: list[str]) -> int:
+    """How many of the first `lines` are the last of `earlier`."""
+    most = min(len(earlier), len(lines), _MOST_ROLLED)
+    return next((n for n in range(most, 0, -1) if earlier[-n:] == lines[:n]), 0)
 
 
 FORMAT = Format(sniff, read, assume, endings=(".srt", ".vtt"))

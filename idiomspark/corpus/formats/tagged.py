@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from idiomspark.corpus.lookalikes import has_pos_tags
 from idiomspark.corpus.parsing import blocks
 from idiomspark.corpus.parsing.paragraphs import BLOCKS, LINES, clean_stretch, wrapping
 from idiomspark.corpus.parsing.stretches import single_spaced
@@ -13,14 +14,20 @@ from idiomspark.storage.streams import Stream
 _SEPARATORS = "/_|"
 # The Penn Treebank's chunk brackets and rules, CLAWS's <s> and its marks of removed markup.
 _NO_WORD = re.compile(rb"(?<!\S)(?:[\[\]^]|={5,}|</?[A-Za-z][^<>\n]*>|\*\*\d+;\d+;\S+)(?!\S)")
+# A line's reference, such as `12` and a tab, Brown's `SA01:1` or LOB's `A01 2`.
+_REFERENCE = re.compile(rb"(?m)^(?:\d+\t|S?[A-R]\d\d[: ] *\d+ )")
 _BRACKETS = {b"-LRB-": b"(", b"-RRB-": b")", b"-LCB-": b"{", b"-RCB-": b"}", b"\\/": b"/"}
 _BOUNDARY = re.compile(rb"\n")
 _BLANK_LINE = re.compile(rb"\S\s*?\n[ \t\r]*+\n\s*+\S")
-_SAMPLE_BYTES, _FEWEST_TOKENS = 4096, 5
+_SAMPLE_BYTES, _FEWEST_TOKENS = 4096, 3
 
 
 def _tokens(head: Head) -> list[bytes]:
-    return _NO_WORD.sub(b"", head.data[:_SAMPLE_BYTES]).split()
+    return _only_tokens(head.data[:_SAMPLE_BYTES]).split()
+
+
+def _only_tokens(data: bytes) -> bytes:
+    return _NO_WORD.sub(b"", _REFERENCE.sub(b"", data))
 
 
 def sniff(head: Head) -> Shape | None:
@@ -38,7 +45,9 @@ def sniff(head: Head) -> Shape | None:
         not mostly(lambda line: b" " in line.strip(), head.lines, 0.1)
         and len(tags) > len(tokens) / 2
     )
-    return None if is_list else assume(head)
+    shape = assume(head)
+    # Tags that are left are in a notation of another kind, such as TAG_word.
+    return None if is_list or has_pos_tags(_words(sample, shape)) else shape
 
 
 def assume(head: Head) -> Shape:
@@ -58,7 +67,7 @@ def _words(data: bytes, shape: Shape) -> bytes:
     sign = re.escape(shape.delimiter[0].encode())
     field = rb"%b[^\s%b]++" % (sign, sign)
     tags = rb"%b(?<=\S%b)[^\s%b]++%b(?!\S)" % (sign, sign, sign, field * (len(shape.delimiter) - 1))
-    text = re.sub(tags, b"", _NO_WORD.sub(b"", data))
+    text = re.sub(tags, b"", _only_tokens(data))
     for escape, character in _BRACKETS.items():
         text = text.replace(escape, character)
     return single_spaced(text)

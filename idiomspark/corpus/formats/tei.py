@@ -12,14 +12,15 @@ from idiomspark.corpus.parsing.entities import character_of
 from idiomspark.corpus.parsing.fields import year_of
 from idiomspark.corpus.parsing.markup import MarkupError
 from idiomspark.corpus.parsing.stretches import join_sentences, single_spaced
-from idiomspark.corpus.parsing.typography import plain_letters
+from idiomspark.corpus.parsing.typography import whole_words
 from idiomspark.corpus.reader import Format, Head, Items, Reading
 from idiomspark.corpus.splits import Shape
 from idiomspark.records import OMISSION, SENTENCE_BREAK, Document
 from idiomspark.storage.streams import Stream
 
-_ROOT = re.compile(rb"<TEI(?:\.2)?(?=[\s>])[^<>]*>")
-_BOUNDARY = re.compile(rb"</TEI(?:\.2)?>")
+_ROOT = re.compile(rb"<(?:tei:)?TEI(?:\.2)?(?=[\s>])[^<>]*>")
+_BOUNDARY = re.compile(rb"</(?:tei:)?TEI(?:\.2)?\s{0,80}>")
+_ROOT_NAME = re.compile(rb"(?:tei:)?(?:TEI|teiCorpus)(?:\.2)?")
 _NAMESPACE = re.compile(rb"""\sxmlns=(?:"[^"]*"|'[^']*')""")
 _NAMED_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32});")
 # The attributes of words would make the tree ten times as large.
@@ -31,7 +32,11 @@ _PARAGRAPH, _SENTENCE, _ID_END, _GAP, _JOIN = (chr(0xFDD0 + n) for n in range(5)
 _BREAK = re.compile(f"({_PARAGRAPH}|{_SENTENCE})(?:([^\ufdd0-\ufdd4]*){_ID_END})?")
 _LINE_ENDS_TO_SPACES = bytes.maketrans(b"\t\r\n", b"   ")
 _JOINED = re.compile(rf"[-\xad¬]?\s*{_JOIN}\s*")
-_BLOCKS = "p|ab|u|seg[parent::u]|sp|head|item|label|lg|div|cell|opener|closer|salute|byline|trailer"
+_BLOCKS = (
+    "p|ab|u|seg[parent::u]|sp|head|item|label|lg|div|div1|div2|div3|div4|cell|stage|castItem"
+    "|opener|closer|salute|byline|trailer|dateline|signed|titlePart|docAuthor|docImprint|addrLine"
+    "|epigraph|listBibl/bibl|body/quote|div/quote"
+)
 _LEFT_OUT = (
     "teiHeader|note|fw|del|desc|figDesc|speaker|interpGrp|linkGrp|spanGrp|fs|rdg[../lem]"
     "|app/rdg[position() > 1]|choice/sic|choice/orig|choice/abbr|binaryObject"
@@ -43,7 +48,7 @@ _STYLE_SHEET = f"""
     <apply-templates select="*/text"/>
     <for-each select="*/text//note"><text>{_PARAGRAPH}</text><apply-templates/></for-each>
   </template>
-  <template match="{_BLOCKS}|div1|div2|div3|div4|titlePart|docAuthor|dateline|signed|stage">
+  <template match="{_BLOCKS}">
     <text>{_PARAGRAPH}</text><apply-templates/><text>{_PARAGRAPH}</text>
   </template>
   <template match="s">
@@ -52,7 +57,8 @@ _STYLE_SHEET = f"""
   </template>
   <template match="l"><apply-templates/><text> </text></template>
   <template match="choice|app|subst"><apply-templates select="*"/></template>
-  <template match="lb|pause|vocal|incident|kinesic"><text> </text></template>
+  <template match="lb"><text>&#10;</text></template>
+  <template match="cb|pause|vocal|incident|kinesic"><text> </text></template>
   <template match="*[@break='no']|g[@ref='char:EOLhyphen']"><text>{_JOIN}</text></template>
   <template match="gap|unclear[not(node())]"><text>{_GAP}</text></template>
   <template match="{_LEFT_OUT}"/>
@@ -67,7 +73,7 @@ _DATES = ("creation", "settingDesc", "sourceDesc/*[@type='firstEdition']", "sour
 
 
 def sniff(head: Head) -> Shape | None:
-    is_tei = head.root and head.root["name"] in (b"TEI", b"TEI.2", b"teiCorpus", b"teiCorpus.2")
+    is_tei = head.root and _ROOT_NAME.fullmatch(head.root["name"])
     return Shape("tei") if is_tei else None
 
 
@@ -78,7 +84,7 @@ def read(stream: Stream, reading: Reading) -> Items:
             try:
                 if root := _ROOT.search(record):
                     yield _document(record[root.start() :], offset + start, reading)
-                elif record.endswith((b"</TEI>", b"</TEI.2>")):
+                elif _BOUNDARY.search(record):
                     raise MarkupError("malformed: </TEI> without its start")
             except MarkupError as error:
                 yield reading.reject(offset + start, str(error))
@@ -87,7 +93,7 @@ def read(stream: Stream, reading: Reading) -> Items:
 
 
 def _document(data: bytes, position: int, reading: Reading) -> Document:
-    if not data.endswith((b"</TEI>", b"</TEI.2>")):
+    if not _BOUNDARY.search(data):
         raise MarkupError("truncated: the text ends before </TEI>")
     root = _parse(reading.to_utf8(data))
     text, sentence_ids = _text(root)
@@ -105,6 +111,7 @@ def _parse(data: bytes) -> Any:
 
     # Nothing that a file declares is expanded or fetched: the doctype is not passed on.
     data = _NAMED_ENTITY.sub(lambda name: character_of(name[1]).replace(b"&", b"&amp;"), data)
+    data = data.replace(b"<tei:", b"<").replace(b"</tei:", b"</")
     if b"</w>" in data:
         data = _TOKEN_TAG.sub(b"", _UNSPACED_TOKEN_END.sub(b" ", data))
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
@@ -129,12 +136,12 @@ def _flatten() -> Any:
 
 
 def _text(root: Any) -> tuple[bytes, list[str | None] | None]:
-    flat = str(_flatten()(root))
+    flat = whole_words(bytes(_flatten()(root))).decode()
     parts = _BREAK.split(_JOINED.sub("", flat) if _JOIN in flat else flat)
     stretches, marks, ids = parts[0::3], parts[1::3], parts[2::3]
     joined = SENTENCE_BREAK.decode().join(stretches).replace(_GAP, OMISSION.decode())
     text, kept_ids = join_sentences(
-        single_spaced(plain_letters(joined.encode().translate(_LINE_ENDS_TO_SPACES))),
+        single_spaced(joined.encode().translate(_LINE_ENDS_TO_SPACES)),
         np.array([False, *(mark == _PARAGRAPH for mark in marks)]),
         np.array([None, *(name or None for name in ids)], object),
     )

@@ -11,7 +11,7 @@ from idiomspark.corpus.parsing.entities import decode_entities
 from idiomspark.corpus.parsing.fields import year_of
 from idiomspark.corpus.parsing.markup import attribute, attributes, roles_at
 from idiomspark.corpus.parsing.rows import Rows
-from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, TokenLines, is_token_row
+from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, TokenLines, is_token_row, may_be_words
 from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
 from idiomspark.corpus.splits import Shape
 from idiomspark.records import Document
@@ -39,7 +39,11 @@ def sniff(head: Head) -> Shape | None:
         fits = len(tokens) > 3 and mostly(_WORD_AND_TAG.match, tokens, 0.9)
     else:
         fits = mostly(lambda row: is_token_row(row) and b"</" not in row, tokens, 0.8)
-    return assume(head) if fits else None
+    if not fits:
+        return None
+    shape = assume(head)
+    words = [line.split(b"\t")[: shape.word_column + 1][-1] for line in tokens]
+    return shape if may_be_words(words) else None
 
 
 def assume(head: Head) -> Shape:

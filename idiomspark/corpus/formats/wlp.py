@@ -10,7 +10,7 @@ import numpy as np
 from idiomspark.corpus.parsing import blocks
 from idiomspark.corpus.parsing.corpusdata import clean_texts
 from idiomspark.corpus.parsing.rows import Rows
-from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, is_token_row
+from idiomspark.corpus.parsing.tokens import STRUCTURE_LINE, is_token_row, may_be_words
 from idiomspark.corpus.reader import Format, Head, Items, Reading, mostly
 from idiomspark.corpus.splits import Shape
 from idiomspark.corpus.tables.lookup import Catalogue
@@ -32,7 +32,14 @@ def sniff(head: Head) -> Shape | None:
     if b"\t" not in head.data or not mostly(is_token_row, head.lines, 0.8):
         return None
     shape = None if any(map(STRUCTURE_LINE.match, head.lines)) else assume(head)
-    return shape if isinstance(shape, Shape) else None
+    if not isinstance(shape, Shape):
+        return None
+    rows = [row for line in head.lines if len(row := line.split(b"\t")) > shape.word_column]
+    # A first column that changes with each row numbers the tokens of a sentence.
+    changes = sum(row[0] != following[0] for row, following in pairwise(rows))
+    counts_tokens = shape.variant == "ids" and changes > max(0.8 * len(rows), 3)
+    has_words = may_be_words([row[shape.word_column] for row in rows])
+    return shape if has_words and not counts_tokens else None
 
 
 def assume(head: Head) -> Shape | str:

@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from idiomspark.storage.decoding import decode
 
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+# Not a fraction of a second, nor a time zone: "10:00:00.1234 +1000 2019".
+_YEAR = re.compile(r"(?<![\d+])(?<!:\d\d[.,-])(?<!:\d\d -)[12]\d{3}(?!\d)")
 _COMPACT_DATE = re.compile(r"(1[5-9]\d\d|20\d\d)(?:0[1-9]|1[0-2])(?:[0-3]\d(?:T?[0-2]\d{3,5}Z?)?)?")
 _UNIX_TIME = re.compile(r"(\d{9,10}?)(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, down to nanoseconds
 _UUID_BYTES = 16

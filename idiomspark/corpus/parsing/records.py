@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from idiomspark.corpus import summary
+from idiomspark.corpus import lookalikes, summary
 from idiomspark.corpus.parsing.fields import label_of
 from idiomspark.corpus.parsing.paragraphs import Cleaned, clean_text
 from idiomspark.corpus.reader import Reading
@@ -42,9 +42,12 @@ def record_document(
     metadata = None
     if options.named_fields:
         for name, value in zip(options.fields, values, strict=True):
-            reading.counts[summary.field_key(name)] += value is not None
+            reading.counts[summary.field_key(name)] += value is not None and value != ""
         labels = zip(options.keep_field, map(_kept, kept), strict=True)
         metadata = {name: label for name, label in labels if label}
+    if reading.is_at_first_record:
+        reading.is_at_first_record = False
+        reading.counts[summary.TAGGED_FIELDS] += lookalikes.has_pos_tags(text)
     cleaned = running_text(text, reading)
     return reading.document(
         label_of(doc_id) or f"{reading.stem}:{number}",

@@ -1,21 +1,32 @@
 """Put texts together from a token to a line, as vertical text and CoNLL-U have them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from idiomspark.corpus.parsing.rows import Rows
 from idiomspark.corpus.parsing.stretches import blank_controls, gather, join_sentences
 from idiomspark.records import OMISSION, SENTENCE_BREAK
+from idiomspark.text.english.pos_tags import tag_share
 
 STRUCTURE_LINE = re.compile(rb"\s*<[A-Za-z/!?][^\t]*>\s*$")
 _TOKEN_ROW = re.compile(rb"(?:[^\t ]{1,80}(?:\t[^\t]{0,200})*|[^\t]{1,30}(?:\t[^\t ]{0,80})+)$")
 _SENTENCE_CELL = re.compile(rb"\t[^\t ]+ [^\t ]+ ")
+_TAGS_IN_A_COLUMN = 0.3  # the least share, since only the commonest tags are known
 
 
 def is_token_row(line: bytes) -> bool:
     return bool(_TOKEN_ROW.match(line)) and not _SENTENCE_CELL.search(line)
+
+
+def are_tags(cells: Sequence[bytes]) -> bool:
+    return tag_share(b" ".join(cells)) > _TAGS_IN_A_COLUMN
+
+
+def may_be_words(cells: Sequence[bytes]) -> bool:
+    """Whether a column holds neither numbers nor tags."""
+    return sum(map(bytes.isdigit, cells)) <= 0.9 * len(cells) and not are_tags(cells)
 
 
 class TokenLines:

@@ -2,37 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from idiomspark.corpus.parsing import inline_tags
+from idiomspark.corpus.parsing.broken_words import mend_words
 from idiomspark.corpus.parsing.entities import character_of
 from idiomspark.records import Edit
 
 _SOFT_HYPHEN, _WORD_JOINER, _BYTE_ORDER_MARK = "\xad".encode(), "\u2060".encode(), b"\xef\xbb\xbf"
-_LIGATURES = zip("ﬀﬁﬂﬃﬄﬅﬆ", b"ff fi fl ffi ffl st st".split(), strict=True)
+_LIGATURES = zip("ﬀﬁﬂﬃﬄﬅﬆſ", b"ff fi fl ffi ffl st st s".split(), strict=True)
 _CHARACTERS = {sign.encode(): letters for sign, letters in _LIGATURES}
 _CHARACTERS |= {_SOFT_HYPHEN: b"", _WORD_JOINER: b""}
-
-# Only HTML's own names count, since "a <b and c> d" and "<nick>" are text.
-_INLINE = (
-    b"a abbr b big cite code del em font i ins mark q s small span strike strong sub sup tt u wbr"
-)
-_SPACING = b"img td th"
-_BLOCK = (
-    b"article aside blockquote body center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6"
-    b" head header hr html li nav ol p pre section table tbody thead title tr ul"
-)
-_TAGS = {
-    **dict.fromkeys(_INLINE.split(), b""),
-    **dict.fromkeys(_SPACING.split(), b" "),
-    **dict.fromkeys(_BLOCK.split(), b"\n\n"),
-    b"br": b"\n",
-}
-_ATTRIBUTES = rb"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)[^<>]{0,2000}+)?"""
+_CHARACTER_SIGNS = b"\xef\xc5\xad\x81"  # each of them has one of these bytes
 _LINK_TARGET = rb"""\((?:[^\s()]|\([^\s()]*+\)){1,2000}+(?: "[^"\n]{0,300}+")?\)"""
-_WORD_END = re.compile(rb"(-?)([A-Za-z]+)\Z")
-_LONGEST_WORD = 40
-_SUSPENDED = (b"and", b"or", b"to")  # "first- and second-class"
 
 Match = re.Match[bytes]
 
@@ -52,17 +34,18 @@ def _entity(found: Match) -> bytes:
     return _CHARACTERS.get(character, character)
 
 
-def _tag(found: Match) -> bytes | None:
-    name, following = found[1].lower(), found.string[found.end() : found.end() + 4]
-    if name == b"br" and following.lstrip()[:1].islower():
-        return b" "  # a line break inside a sentence
-    return _TAGS.get(name)
+def _keep_label(found: Match) -> list[Edit]:
+    return [Edit(found.start(), found.start(1), b""), Edit(found.end(1), found.end(), b"")]
 
 
 def _link(found: Match) -> list[Edit]:
     if not re.search(rb"[/#]|\.\w", found[2]):
         return []  # "[he](sic)"
-    return [Edit(found.start(), found.start(1), b""), Edit(found.end(1), found.end(), b"")]
+    if (
+        found.string[found.start() - 1 : found.start()] == b"!"
+    ):  # an image, whose label is not shown
+        return [Edit(found.start() - 1, found.end(), b" ")]
+    return _keep_label(found)
 
 
 def _rule(sign: bytes, pattern: bytes, edits: Callable[[Match], list[Edit]]) -> _Rule:
@@ -70,23 +53,27 @@ def _rule(sign: bytes, pattern: bytes, edits: Callable[[Match], list[Edit]]) -> 
 
 
 _DELETE = _replace(lambda _: b"")
-_SCRIPT = rb"<(?:!--.{0,4000}?-->|(?i:(script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>))"
+_LETTERS = _replace(lambda found: _CHARACTERS[found[0]])
+_TAG = _replace(inline_tags.replacement)
 _RULES = (
-    _rule(b"&", rb"&(?:amp;)?lt;/?(\w{1,10}) ?/?&(?:amp;)?gt;", _replace(_tag)),
+    _rule(b"&", inline_tags.ESCAPED, _TAG),
     # Exports often escape twice: "&amp;#39;".
     _rule(
         b"&", rb"&(?:amp;)?(#\d{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z]\w{1,31});", _replace(_entity)
     ),
-    _rule(b"<", _SCRIPT, _DELETE),
-    _rule(b"<", rb"</?(\w{1,10})%b\s*+/?>" % _ATTRIBUTES, _replace(_tag)),
+    _rule(b"<", inline_tags.UNSEEN, _DELETE),
+    _rule(b"<", inline_tags.TAG, _TAG),
     _rule(b"]", rb"\[([^\[\]]{0,500}+)\](%b)" % _LINK_TARGET, _link),
+    _rule(b"]", rb"\[\[(?:[^\[\]|\n]{1,200}+\|)?([^\[\]|\n]{1,200}+)\]\]", _keep_label),
+    _rule(b"]", inline_tags.BBCODE, _DELETE),
+    _rule(b"]", rb"\[(?<=[A-Za-z]\[)\d{1,3}\](?= )", _DELETE),  # a footnote's mark
     _rule(b"@", rb" @([-,.])@ ", _replace(lambda found: found[1])),  # as WikiText writes them
     _rule(b"\xad", rb"%b(?:[ \t]*+\r?\n[ \t]*+(?=\w))?" % _SOFT_HYPHEN, _DELETE),
     _rule(b"\x81", _WORD_JOINER, _DELETE),
-    _rule(b"\xef", rb"\xef\xac[\x80-\x86]", _replace(lambda found: _CHARACTERS[found[0]])),
+    _rule(b"\xef", rb"\xef\xac[\x80-\x86]", _LETTERS),
+    _rule(b"\xc5", "ſ".encode(), _LETTERS),
     _rule(b"\x1b", rb"\x1b\[[0-9;]{0,20}m", _DELETE),  # a terminal's colour code
 )
-_LINE_END_HYPHEN = re.compile(rb"-(?<=[A-Za-z]-)[ \t]*+\r?\n[ \t]*+(?=([A-Za-z]++)(-?))")
 
 
 def find_edits(data: bytes, is_wrapped: bool) -> list[Edit]:
@@ -96,10 +83,7 @@ def find_edits(data: bytes, is_wrapped: bool) -> list[Edit]:
         if sign in data:
             for found in pattern.finditer(data):
                 edits += edits_of(found)
-    if ord("\n") in data:
-        for found in _LINE_END_HYPHEN.finditer(data):
-            if (hyphen := _broken_word(found, is_wrapped)) is not None:
-                edits.append(Edit(*found.span(), hyphen))
+    edits += mend_words(data, is_wrapped)
     if len(edits) < 2:
         return edits
     kept: list[Edit] = []
@@ -111,9 +95,15 @@ def find_edits(data: bytes, is_wrapped: bool) -> list[Edit]:
 
 def plain_letters(data: bytes) -> bytes:
     """Without ligatures and soft hyphens, for a text that needs no offsets."""
-    for sign, letters in _CHARACTERS.items() if not data.isascii() else ():
-        data = data.replace(sign, letters)
+    if any(sign in data for sign in _CHARACTER_SIGNS):
+        for character, letters in _CHARACTERS.items():
+            data = data.replace(character, letters)
     return data
+
+
+def whole_words(data: bytes) -> bytes:
+    """With the words joined that a line's end has cut, for a text that needs no offsets."""
+    return apply_edits(data, sorted(mend_words(data, is_wrapped=False)))
 
 
 def apply_edits(data: bytes, edits: Sequence[Edit]) -> bytes:
@@ -125,25 +115,3 @@ def apply_edits(data: bytes, edits: Sequence[Edit]) -> bytes:
         edited += replacement
         done = end
     return bytes(edited + data[done:])
-
-
-def _broken_word(found: Match, is_wrapped: bool) -> bytes | None:
-    """What stands for a hyphen and a line end: nothing in "bul-let", a hyphen in "red-handed"."""
-    before = _WORD_END.search(found.string[max(found.start() - _LONGEST_WORD, 0) : found.start()])
-    assert before
-    (earlier_hyphen, first), (second, later_hyphen) = before.groups(), found.groups()
-    if _is_word(first + second):
-        return b""
-    if not is_wrapped or second in _SUSPENDED:
-        return None
-    is_name = second.istitle() and not first.isupper()
-    both_words = min(len(first), len(second)) > 2 and _is_word(first) and _is_word(second)
-    return b"-" if earlier_hyphen or later_hyphen or is_name or both_words else b""
-
-
-@lru_cache(maxsize=1 << 14)
-def _is_word(letters: bytes) -> bool:
-    from idiomspark.text.english.morphology import table
-
-    word = letters.decode().lower()
-    return any(word in words for part in table() for words in part.values())
