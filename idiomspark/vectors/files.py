@@ -4,14 +4,15 @@ import codecs
 import io
 import re
 from collections.abc import Collection, Iterator
-from itertools import takewhile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.storage.builtin import data_path
+from idiomspark.storage.decoding import marked_encoding
 from idiomspark.storage.manifests import (
     damaged,
     read_arrays,
@@ -26,8 +27,8 @@ MANIFEST, ARRAYS = "vectors.json", "vectors.npz"
 MAX_WORDS = 100_000
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _COUNT_LINE = re.compile(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n")
-_NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
-_ENDS_IN_FRACTION = re.compile(rb"\s[-+]?\d*\.\d+$")  # a key so shaped is a number too many
+# A word and the start of its numbers. A phrase such as ". . ." could never be looked up.
+_RECORD = re.compile(r"[ \t]*([^ \t]+)[ \t]+[-+]?(?:\.?\d|nan|inf)", re.IGNORECASE)
 
 
 def save_vectors(vectors: Vectors, folder: Path, **details: Any) -> str:
@@ -65,7 +66,7 @@ def load_vectors(
             return vectors
         words, matrix = vectors.words, vectors.matrix
     elif path.is_file():
-        words, matrix = _read_with_gensim(path)
+        words, matrix = _read_with_gensim(path, keep, max_words)
     else:
         raise UsageError(f"{path}: there is no such vectors file or folder")
     rows = _choose(words, keep, max_words)
@@ -88,7 +89,9 @@ def _choose(words: list[str], keep: Collection[str], max_words: int) -> dict[str
     return rows
 
 
-def _read_with_gensim(path: Path) -> tuple[list[str], np.ndarray]:
+def _read_with_gensim(
+    path: Path, keep: Collection[str], max_words: int
+) -> tuple[list[str], np.ndarray]:
     from gensim import utils
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
@@ -105,7 +108,7 @@ def _read_with_gensim(path: Path) -> tuple[list[str], np.ndarray]:
         elif count_line and _is_binary(head[count_line.end() :]):
             keyed = KeyedVectors.load_word2vec_format(path, binary=True, unicode_errors="replace")
         else:
-            keyed = _read_text(path)
+            keyed = _read_text(path, keep, max_words)
         return list(keyed.index_to_key), keyed.vectors
     except Exception as error:  # gensim lets through whatever its parsers raise
         raise IdiomsparkError(
@@ -125,42 +128,36 @@ def _is_binary(records: bytes) -> bool:
     return not re.search(rb"[ \t][-+]?[\d.]+([eE][-+]?\d+)?\s*$", first_line) or b"\0" in records
 
 
-def _read_text(path: Path) -> Any:
-    """gensim's text reader cuts a key at its first space, and GloVe has keys such as ". . ."."""
+def _read_text(path: Path, keep: Collection[str], max_words: int) -> Any:
+    """gensim is given only the lines that stay, which may be a twentieth of a published file."""
     from gensim.models import KeyedVectors
 
-    vectors: dict[str, np.ndarray] = {}
-    promised = width = records = 0
-    for number, line in enumerate(_lines(path), 1):
-        if not width and (counts := _COUNT_LINE.fullmatch(line)):
-            promised, width = map(int, counts.groups())
-        elif line.strip():
-            width = width or len(list(takewhile(_NUMBER.fullmatch, line.split()[:0:-1])))
-            key, *numbers = line.strip().rsplit(None, width)
-            try:
-                if not width or len(numbers) != width or _ENDS_IN_FRACTION.search(key):
-                    raise ValueError
-                vectors.setdefault(key.decode(), np.array(numbers, np.float32))
-            except ValueError:
-                raise ValueError(
-                    f"line {number} is not a word and {width or 'its'} numbers, like `cat 0.5 1.2`"
-                ) from None
-            records += 1
-    if records < promised or not vectors:
-        raise ValueError(
-            f"it ends after {records} of {promised} words" if promised else "it is empty"
-        )
-    keyed = KeyedVectors(width)
-    keyed.add_vectors(list(vectors), list(vectors.values()))
-    return keyed
+    words = [record[1] if (record := _RECORD.match(line)) else "" for line in _lines(path)]
+    promised = _COUNT_LINE.fullmatch(next(_lines(path), "").encode())
+    if promised:
+        words[0] = ""
+        if len(words) - 1 < int(promised[1]):
+            raise ValueError(f"it ends after {len(words) - 1} of {int(promised[1])} words")
+    rows = set(_choose(words, keep, max_words).values())
+    if not rows:
+        raise ValueError("no line is a word and its numbers, like `cat 0.5 1.2`")
+    with TemporaryDirectory() as folder:
+        width, copy = int(promised[2]) if promised else 0, Path(folder, "chosen.txt")
+        with copy.open("wb") as file:
+            for row, line in enumerate(_lines(path)):
+                if row in rows:
+                    word, *numbers = line.encode().split()
+                    if len(numbers) != (width := width or len(numbers)):
+                        raise ValueError(f"{word.decode()!r} does not have {width} numbers")
+                    file.write(b" ".join([word, *numbers]) + b"\n")
+        return KeyedVectors.load_word2vec_format(copy, no_header=True)
 
 
-def _lines(path: Path) -> Iterator[bytes]:
-    """As UTF-8, since `bytes.split` leaves the no-break spaces of keys alone."""
+def _lines(path: Path) -> Iterator[str]:
     from gensim import utils
 
     with utils.open(str(path), "rb") as file:
-        is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        encoding = marked_encoding(file.read(4)) or "utf-8"
     with utils.open(str(path), "rb") as file:
-        for line in io.TextIOWrapper(file, "utf-16" if is_wide else "utf-8-sig", "replace"):
-            yield line.encode()
+        lines = io.TextIOWrapper(file, encoding, "replace")
+        yield from (line.lstrip("\ufeff") for line in lines if line.strip("\ufeff \t\n"))

@@ -79,10 +79,10 @@ def test_a_fasttext_model_loads_or_is_refused_by_name(tmp_path):
     ("data", "cause"),
     [
         (f"3 2\n{TEXT}", "ends after 2 of 3"),
-        (f"{TEXT}cow 1\n", "line 3 is not a word and 2 numbers"),
-        (f"{TEXT}cow 0.1 0.2 0.3\n", "line 3 is not a word and 2 numbers"),
+        (f"{TEXT}cow 1\n", "'cow' does not have 2 numbers"),
+        (f"{TEXT}cow 0.1 0.2 0.3\n", "'cow' does not have 2 numbers"),
         (f"{TEXT}cow nan 1\n", "not numbers"),
-        ("Dear reader, this is a letter.\n", "line 1"),
+        ("Dear reader, this is a letter.\n", "no line is a word"),
         ("", "cannot be read"),
         (binary([(b"cat", [1, 2]), (b"dog", [3, 4])], b"\n")[:-14], "cannot be read"),
     ],
