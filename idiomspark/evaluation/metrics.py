@@ -17,7 +17,7 @@ BINS = 10
 OVER_IDIOMS = ("accuracy", "balanced_accuracy", "precision", "recall", "literal_recall")
 _SIZES = ("rows", "idiomatic_rows", "literal_rows")
 _OUT_OF = {"accuracy": "rows", "recall": "idiomatic_rows", "literal_recall": "literal_rows"}
-_Z = 1.959964
+_CONFIDENCE = 0.95
 
 
 def by_idiom(predictions: "pd.DataFrame") -> "pd.DataFrame":
@@ -64,23 +64,24 @@ def _over_repeats(figures: "pd.DataFrame", keys: list[str]) -> "pd.DataFrame":
     from scipy.stats import t
 
     groups = figures.groupby(keys, sort=False)
-    means, counts = groups.mean(), groups.count()
-    reach = groups.sem() * t.ppf(0.975, counts - 1)
+    means, counts, errors = groups.mean(), groups.count(), groups.sem()
     table = means[list(_SIZES)].copy()
     for name in means.columns.drop(list(_SIZES)):
-        low, high = means[name] - reach[name], means[name] + reach[name]
+        reach = errors[name] * t.interval(_CONFIDENCE, counts[name] - 1)[1]
+        low, high = means[name] - reach, means[name] + reach
         if name in _OUT_OF:
-            single = wilson(means[name], means[_OUT_OF[name]])
-            low, high = low.fillna(single[0]), high.fillna(single[1])
+            for key in means.index[counts[name] == 1]:
+                low[key], high[key] = _wilson(means.at[key, name], means.at[key, _OUT_OF[name]])
         table[name] = means[name]
         table[f"{name}_low"], table[f"{name}_high"] = low.clip(0, 1), high.clip(0, 1)
     return table.reset_index()
 
 
-def wilson(share: Any, count: Any) -> tuple[Any, Any]:
-    centre = share * count + _Z**2 / 2
-    reach = _Z * np.sqrt(count * share * (1 - share) + _Z**2 / 4)
-    return (centre - reach) / (count + _Z**2), (centre + reach) / (count + _Z**2)
+def _wilson(share: float, rows: float) -> tuple[float, float]:
+    from scipy.stats import binomtest
+
+    trials = max(round(rows), 1)
+    return binomtest(round(share * trials), trials).proportion_ci(_CONFIDENCE, "wilson")
 
 
 def reliability(predictions: "pd.DataFrame") -> "pd.DataFrame":

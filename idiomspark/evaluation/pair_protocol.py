@@ -55,13 +55,15 @@ def evaluate_pairs(
     positions = pair_files.positions([*development, *test], texts)
     resources = Resources(vectors, encoder, parallel_map)
     scored = {name: _score(texts, positions, tuning, resources, name) for name in names}
-    tuned_on = {frozenset(pair[:2]) for pair in development}
+    tuned_on = {frozenset((pair.first, pair.second)) for pair in development}
     counts = {
         "definitions": len(texts),
         "development_pairs": len(development),
         "test_pairs": len(test),
         "test_paraphrases": int(labels.sum()),
-        "test_pairs_in_development": sum(frozenset(pair[:2]) in tuned_on for pair in test),
+        "test_pairs_in_development": sum(
+            frozenset((pair.first, pair.second)) in tuned_on for pair in test
+        ),
     }
     return {
         "counts": counts,

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from idiomspark.evaluation.tables import markdown_table, write_parquet
 from idiomspark.labels.pair_files import Pair
 from idiomspark.paraphrase import pair_metrics as metrics
 from idiomspark.paraphrase.methods import ALPHA_METHODS
@@ -43,7 +43,11 @@ def write_report(
     results = [_result(name, scored[name], labels, resampled[name]) for name in scored]
     comparisons = _comparisons(scored, labels, resampled)
     curves = {name: metrics.curve(s.scores, labels) for name, s in scored.items()}
-    points = [_row("method threshold precision recall f", n, *p) for n in curves for p in curves[n]]
+    points = [
+        {"method": name, **curve.point(number)._asdict()}
+        for name, curve in curves.items()
+        for number in range(len(curve.threshold))
+    ]
     scores = [
         _row(f"method {_SIDES} label predicted score", name, *p.first, *p.second, p.label, *outcome)
         for name, s in scored.items()
@@ -105,17 +109,16 @@ def _comparisons(
 def _write(folder: Path, rows: Rows, texts: str, numbers: str, flags: str = "") -> None:
     kinds = (texts, pa.string()), (numbers, pa.float64()), (flags, pa.bool_())
     schema = pa.schema([(name, kind) for names, kind in kinds for name in names.split()])
-    folder.mkdir(parents=True, exist_ok=True)
-    pq.write_table(pa.Table.from_pylist(rows, schema), folder / "part-00000.parquet")
+    write_parquet(folder, pa.Table.from_pylist(rows, schema))
 
 
-def _plot(path: Path, curves: Mapping[str, np.ndarray], share: float) -> None:
+def _plot(path: Path, curves: Mapping[str, metrics.Curve], share: float) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 5), layout="constrained")
     axes = figure.subplots()
     for name, points in curves.items():
-        axes.step(points[:, 2], points[:, 1], where="pre", label=name, linewidth=1.2)
+        axes.step(points.recall, points.precision, where="pre", label=name, linewidth=1.2)
     axes.axhline(share, color="grey", linestyle=":", label="chance")
     axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
     axes.legend(loc="lower left", ncols=3)
@@ -123,12 +126,8 @@ def _plot(path: Path, curves: Mapping[str, np.ndarray], share: float) -> None:
 
 
 def _table(header: str, rows: Iterable[Iterable[Any]]) -> str:
-    def cell(value: Any) -> str:
-        return f"{value:.3f}" if isinstance(value, float) else (value or "").replace("|", "\\|")
-
-    names = header.split(", ")
-    lines = [names, ["---"] * len(names), *rows]
-    return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
+    cells = ([f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row] for row in rows)
+    return markdown_table(header.split(", "), cells)
 
 
 def _overview(counts: Mapping[str, int], results: Rows) -> str:

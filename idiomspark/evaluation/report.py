@@ -1,16 +1,16 @@
 """Writes predictions on labelled uses up: Parquet tables, a Markdown report and plots."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from idiomspark.evaluation import metrics, plots
 from idiomspark.evaluation.protocols import Run
+from idiomspark.evaluation.tables import markdown_table, write_parquet
 from idiomspark.labels.files import Labelled
 from idiomspark.records import IDIOMATIC, LITERAL
 
@@ -61,16 +61,16 @@ def write_report(
     if correlations:
         title = "## Accuracy against the idiomaticity ranks of the paper's Table 5"
         lines = [(c["method"], c["idioms"], f"{c['r']:.2f}", f"{c['p']:.3f}") for c in correlations]
-        sections += [title, _table(["method", "idioms", "Pearson's r", "p"], lines)]
+        sections += [title, markdown_table(["method", "idioms", "Pearson's r", "p"], lines)]
     (folder / REPORT).write_text("\n\n".join(sections) + "\n", "utf-8", "replace")
     figures = json.loads(results.to_json(orient="records", double_precision=4))
     return {"results": figures} | ({"idiomaticity": correlations} if balanced else {})
 
 
 def _write(folder: Path, frame: "pd.DataFrame") -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
-    pq.write_table(table, folder / "part-00000.parquet")
+    write_parquet(
+        folder, pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+    )
 
 
 def _labelled(predictions: "pd.DataFrame", rows: Sequence[Labelled]) -> "pd.DataFrame":
@@ -102,7 +102,7 @@ def _overview(folder: Path, results: "pd.DataFrame", balanced: bool) -> list[str
     return [
         "## Methods",
         note,
-        _table(["method", *shown.values()], lines),
+        markdown_table(["method", *shown.values()], lines),
         "![Methods](methods.png)",
     ]
 
@@ -113,7 +113,9 @@ def _sizes(idioms: "pd.DataFrame", rows: Sequence[Labelled], runs: Sequence[Run]
         (row.idiom, trained[row.idiom], round(row.idiomatic_rows), round(row.literal_rows))
         for row in idioms.drop_duplicates("idiom").itertuples()
     ]
-    return _table(["idiom", "training, each class", "test, idiomatic", "test, literal"], lines)
+    return markdown_table(
+        ["idiom", "training, each class", "test, idiomatic", "test, literal"], lines
+    )
 
 
 def _by_idiom(folder: Path, idioms: "pd.DataFrame") -> list[str]:
@@ -130,7 +132,7 @@ def _by_idiom(folder: Path, idioms: "pd.DataFrame") -> list[str]:
             [idiom, *(" / ".join(_number(g.at[idiom, m], 2) for g in grids) for m in grids[0])]
             for idiom in shown
         ]
-        return _table(["idiom", *grids[0]], lines)
+        return markdown_table(["idiom", *grids[0]], lines)
 
     plots.plot_idioms(folder / "idioms.png", grid("accuracy"))
     part = f"The {len(shown)} idioms with the most test rows; `idioms/` has all {len(sizes):,}."
@@ -151,9 +153,3 @@ def _number(value: float, places: int = 3) -> str:
 def _with_interval(row: Mapping[Any, Any], name: str) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
     return _number(row[name]) + ("" if np.isnan(low) else f" ({low:.3f}–{high:.3f})")
-
-
-def _table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    cells = ([str(cell).replace("|", "\\|") for cell in line] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

@@ -135,7 +135,8 @@ def add_rows(labels: LabelSet, rows: Sequence[Row], lexicon: Lexicon, source: st
     located = locate([p.text for p in parsed], [entries[p.name] for p in parsed], source)
     for (row, name, text, given, idiomatic), spans in zip(parsed, located, strict=True):
         # The matcher's span beats the file's, so that training sees what a scan will see.
-        spans = [s for s in spans if given is None or (s[0] < given[1] and given[0] < s[1])]
+        least, most = given or (0, len(text))
+        spans = [(start, end) for start, end in spans if start < most and least < end]
         if span := spans[0] if spans else given:
             example = Example(Use(entries[name].idiom, text, *span), idiomatic)
             labels.rows.append(Labelled(example, bool(spans), row.cells))
@@ -155,9 +156,9 @@ def _parse(row: Row) -> _Parsed:
     if any(
         str(cells.get(column, "")).strip().lower() not in _ABSENT for column in ("start", "end")
     ):
-        span = _offset(cells, "start"), _offset(cells, "end")
-        if not 0 <= span[0] < span[1] <= len(text):
-            raise ValueError(f"{span[0]} to {span[1]} is no span of a {len(text)}-character text")
+        start, end = span = _offset(cells, "start"), _offset(cells, "end")
+        if not 0 <= start < end <= len(text):
+            raise ValueError(f"{start} to {end} is no span of a {len(text)}-character text")
     return _Parsed(row, " ".join(str(cells["idiom"]).split()), text, span, _LABELS[label.lower()])
 
 

@@ -61,11 +61,12 @@ class VncSplits:
         known = len(self._rows)
         for line, cells in rows:
             repeat = str(cells.get("filename", ""))
-            use = tuple(str(cells.get(column, "")) for column in ("idiom", "text", "label"))
+            idiom, text, label = (str(cells.get(name, "")) for name in ("idiom", "text", "label"))
+            use = idiom, text, label
             self._seen[use, repeat] += 1  # a sentence may hold two uses, or recur in the corpus
             key = use, self._seen[use, repeat]
             if key not in self._rows:
-                span = dict(zip(("start", "end"), loose_span(use[0], use[1]) or (), strict=False))
+                span = dict(zip(("start", "end"), loose_span(idiom, text) or (), strict=False))
                 self._rows[key] = Row(line, cells | span | {"splits": {}})
             merged = self._rows[key].cells
             merged["splits"][repeat] = side

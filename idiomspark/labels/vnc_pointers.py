@@ -83,7 +83,9 @@ def _documents(bnc: str, text_ids: Collection[str]) -> Iterator[Document]:
 def _rows(document: Document, pointers: list[Pointer]) -> Iterator[Row]:
     """Cuts the windows as a scan does."""
     stretches = zip(document.sentence_ids or (), _STRETCH.finditer(document.text), strict=False)
-    owned = range(*document.piece[:2]) if document.piece else range(len(document.text))
+    owned = (
+        range(piece.start, piece.end) if (piece := document.piece) else range(len(document.text))
+    )
     sentences = {n.lstrip("0"): s for n, s in stretches if n and s[0] and s.start() in owned}
     data = DOCUMENT_BREAK * MARGIN + document.text + DOCUMENT_BREAK * MARGIN
     tokens = tokenize(data)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 _RESAMPLES = 1000
+_PLACES = 12  # so that rounding errors part no equal F
 
 
 class Point(NamedTuple):
@@ -16,29 +17,49 @@ class Point(NamedTuple):
     f: float
 
 
-def curve(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """A row like `Point` for each distinct score, highest first."""
-    thresholds, group = np.unique(-scores, return_inverse=True)
-    right, called = np.bincount(group, labels).cumsum(), np.bincount(group).cumsum()
-    true = labels.sum()
-    columns = 0 - thresholds, right / called, right / max(true, 1), 2 * right / (called + true)
-    return np.column_stack(columns)
+class Curve(NamedTuple):
+    """The fields of `Point`, for each distinct score from the highest down."""
+
+    threshold: np.ndarray
+    precision: np.ndarray
+    recall: np.ndarray
+    f: np.ndarray
+
+    def point(self, number: int) -> Point:
+        return Point(*(float(column[number]) for column in self))
+
+
+def curve(scores: np.ndarray, labels: np.ndarray) -> Curve:
+    from sklearn.metrics import precision_recall_curve
+
+    if labels.any():
+        precision, recall, thresholds = precision_recall_curve(labels, scores)
+        precision, recall = precision[:-1], recall[:-1]  # the last point has no threshold
+    else:  # as in a small bootstrap sample
+        thresholds = np.unique(scores)
+        precision = recall = np.zeros(len(thresholds))
+    f = 2 * precision * recall / np.where(recall > 0, precision + recall, 1)
+    return Curve(*(column[::-1] for column in (thresholds, precision, recall, f.round(_PLACES))))
 
 
 def highest_f(scores: np.ndarray, labels: np.ndarray) -> Point:
     """Of equal points, the one with the highest threshold."""
     points = curve(scores, labels)
-    return Point(*points[points[:, 3].argmax()].tolist())
+    return points.point(int(points.f.argmax()))
 
 
 def at_threshold(scores: np.ndarray, labels: np.ndarray, threshold: float) -> Point:
-    reached = [point for point in curve(scores, labels).tolist() if point[0] >= threshold]
-    return Point(threshold, *(reached[-1][1:] if reached else (0.0, 0.0, 0.0)))
+    from sklearn.metrics import precision_recall_fscore_support
+
+    called = scores >= threshold
+    *figures, _ = precision_recall_fscore_support(labels, called, average="binary", zero_division=0)
+    return Point(threshold, *map(float, figures))
 
 
 def average_precision(scores: np.ndarray, labels: np.ndarray) -> float:
-    _, precision, recall, _ = curve(scores, labels).T
-    return float(precision @ np.diff(recall, prepend=0))
+    from sklearn.metrics import average_precision_score
+
+    return float(average_precision_score(labels, scores))
 
 
 def resampled_highest_f(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -107,7 +107,8 @@ def test_the_threshold_comes_from_development_pairs_alone(tmp_path):
     assert figures == pytest.approx([1, 2 / 3, 0.8, (1 + 2 / 3) / 2])
     assert pq.read_table(folder / "results").to_pylist() == run["results"]
     assert [len(pq.read_table(folder / name)) for name in ("scores", "comparisons")] == [8, 1]
-    assert "| 0.500 | a1 | s t | b1 | s u |" in (folder / "report.md").read_text("utf-8")
+    report = " ".join((folder / "report.md").read_text("utf-8").split())
+    assert "| 0.500 | a1 | s t | b1 | s u |" in report
     assert (folder / "precision_recall.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -45,6 +45,10 @@ def evaluate(spark, labels, tmp_path):
     return run
 
 
+def report_in(folder):
+    return " ".join((folder / "out" / "report.md").read_text("utf-8").split())
+
+
 @pytest.mark.spark
 def test_given_splits_are_the_default_and_serve_every_method(evaluate, tmp_path):
     run, results = evaluate()
@@ -55,7 +59,7 @@ def test_given_splits_are_the_default_and_serve_every_method(evaluate, tmp_path)
     rows = pd.read_parquet(tmp_path / "out" / "predictions")
     right = (rows.label == rows.predicted).groupby(rows.method).mean()
     assert right.to_dict() == pytest.approx(results.accuracy.to_dict())
-    assert "| covar_fro |" in (tmp_path / "out" / "report.md").read_text("utf-8")
+    assert "| covar_fro |" in report_in(tmp_path)
     assert {"methods.png", "idioms.png", "calibration.png"} < set(run["files"])
 
 
@@ -65,7 +69,7 @@ def test_the_2016_protocol(evaluate, tmp_path):
     assert (run["protocol"], run["counts"]["runs"]) == ("2016", 9)
     assert results.idiom_accuracy["textsim"] > 0.9
     assert results.idiom_recall["cform"] == 1  # every use has the canonical form
-    assert "| hit the roof | 9 | 3 | 3 |" in (tmp_path / "out" / "report.md").read_text("utf-8")
+    assert "| hit the roof | 9 | 3 | 3 |" in report_in(tmp_path)
 
 
 @pytest.mark.spark
@@ -83,6 +87,7 @@ def test_a_saved_model_is_scored_as_it_is_or_extended(evaluate, labels, tmp_path
     )
     run, results = evaluate("--model", model, "--found-only")
     assert (run["counts"]["test_rows"], results.rows["gmm"]) == (25, 24)
+    assert "`majority` is each idiom's commoner label in the test rows" in capsys.readouterr().out
     run, results = evaluate("--extend", model, "--folds", "2", "--overwrite")
     assert (run["protocol"], results.rows["gmm"]) == ("folds", 73)
     lacking = ["--model", model, "--method", "textsim", "--output", str(tmp_path / "other")]
