@@ -31,6 +31,11 @@ class Sense(NamedTuple):
     part_of_speech: str | None = None  # of the whole phrase, in this sense
     sentiment: str | None = None
 
+    @property
+    def plain_words(self) -> str:
+        """The plain phrase without its notes in brackets; "" if there is none."""
+        return (self.plain or "").partition("[")[0].strip()
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -71,7 +71,7 @@ class Pairs(NamedTuple):
 
 
 def meaning_vectors(senses: Sequence[Sense], vectors: Vectors) -> np.ndarray:
-    texts = split_words(f"{sense.definition} {sense.plain or ''}" for sense in senses)
+    texts = split_words(f"{sense.definition} {sense.plain_words}" for sense in senses)
     words = [word for text in texts for word in text]
     rows = vectors.rows(words)
     weights = (
