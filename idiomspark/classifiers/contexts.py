@@ -1,6 +1,6 @@
 """A batch of uses as token arrays, which is what every method works from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple
@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from idiomspark.records import DOCUMENT_BREAK, Use
+from idiomspark.records import DOCUMENT_BREAK
 from idiomspark.text.normalise import Indices
-from idiomspark.text.ragged import ranges
+from idiomspark.text.ragged import ranges, weighted_sums
 from idiomspark.text.tokens import encode, tokenize
+from idiomspark.text.uses import UseArrays, Uses
 from idiomspark.vectors.table import Vectors
 
 _SLOTS = ("someone", "something", "somebody", "one")
@@ -35,26 +36,18 @@ class Contexts:
     `Tokens` and `Vectors`. A document break stands on both sides of every use.
     """
 
-    def __init__(self, uses: Sequence[Use], vectors: Vectors) -> None:
-        self.uses, self.vectors = uses, vectors
-        numbers: dict[str, int] = {}
-        self.idiom = np.array([numbers.setdefault(u.idiom, len(numbers)) for u in uses], np.intp)
-        self.names = list(numbers)
-        texts = [encode(use.text) for use in uses]
-        data = DOCUMENT_BREAK.join([b"", *texts, b""])
-        tokens = tokenize(data)
-        self.key, self.lead = tokens.key, tokens.lead
-        self.row = vectors.index.rows(tokens.key)
-        self._raw, self._start = np.frombuffer(data, np.uint8), tokens.start
-        sizes = np.fromiter(map(len, texts), np.intp, len(texts))
-        offsets = np.cumsum(sizes + 1) - sizes
-        spans = np.array(list(map(_byte_span, uses, texts)), np.intp).reshape(-1, 2).T + offsets
-        self.begin = np.searchsorted(tokens.start, offsets)
-        self.end = np.searchsorted(tokens.start, offsets + sizes)
-        self.first = np.searchsorted(tokens.end, spans[0], side="right")
-        self.after = np.maximum(np.searchsorted(tokens.start, spans[1]), self.first)
+    def __init__(self, uses: Uses, vectors: Vectors) -> None:
+        self.vectors = vectors
+        self._hold(UseArrays.of(uses).apart())
+        self.names = self.uses.names
+        self.key, self.lead, self._start, self._raw = self.uses.tokens
+        self.row = vectors.index.rows(self.key)
         self._read_names()
         self._find_context_words()
+
+    def _hold(self, uses: UseArrays) -> None:
+        self.uses, self.idiom = uses, uses.idiom
+        self.begin, self.first, self.after, self.end = uses.windows
 
     def _read_names(self) -> None:
         """Sets σ, the unit-length sum of the vectors of each idiom's content words."""
@@ -71,8 +64,8 @@ class Contexts:
         counted = (content | verb | ~has_content[owners]) & ~np.isin(
             rows, self.vectors.rows(_SLOTS)
         )
-        sums = np.zeros((len(self.names), self.vectors.dimensions))
-        np.add.at(sums, owners[counted], self.vectors.matrix[rows[counted]])
+        sizes = np.bincount(owners[counted], minlength=len(self.names))
+        sums = weighted_sums(self.vectors.matrix, rows[counted], np.ones(sizes.sum()), sizes)
         self.sigma = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
 
     def _find_context_words(self) -> None:
@@ -98,9 +91,7 @@ class Contexts:
         """Some of the uses; the token arrays are shared."""
         part = copy(self)
         part.__dict__.pop("bags", None)
-        part.uses = [self.uses[index] for index in indices.tolist()]
-        for name in ("idiom", "begin", "end", "first", "after"):
-            setattr(part, name, getattr(self, name)[indices])
+        part._hold(self.uses.take(indices))
         part._bag = self._bag[:, indices]
         return part
 
@@ -121,10 +112,3 @@ class Contexts:
 
     def hyphen_before(self, tokens: Indices) -> NDArray[np.bool_]:
         return self._raw[self._start[tokens] - 1] == ord("-")
-
-
-def _byte_span(use: Use, encoded: bytes) -> tuple[int, int]:
-    if len(encoded) == len(use.text):
-        return use.start, use.end
-    start = len(encode(use.text[: use.start]))
-    return start, start + len(encode(use.text[use.start : use.end]))

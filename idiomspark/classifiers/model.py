@@ -29,6 +29,7 @@ from idiomspark.errors import UsageError
 from idiomspark.lexicon.entries import Lexicon, NameIndex
 from idiomspark.records import Use
 from idiomspark.storage.manifests import Arrays
+from idiomspark.text.uses import Uses, in_batches
 from idiomspark.vectors.table import Vectors
 
 _USES_AT_ONCE = 2048
@@ -135,16 +136,15 @@ class Model:
         names = {idiom: self.own_name(idiom) for idiom in {use.idiom for use in uses}}
         return [u if names[u.idiom] == u.idiom else replace(u, idiom=names[u.idiom]) for u in uses]
 
-    def decide(self, uses: Sequence[Use], method: str | None = None) -> Decisions:
-        """Fastest when the uses of one idiom stand together."""
+    def decide(self, uses: Uses, method: str | None = None) -> Decisions:
         method = self.check_method(method)
-        uses = self.in_own_names(uses)
         numbers = np.zeros((3, len(uses)))
         deciders: list[str] = []
-        for first in range(0, len(uses), _USES_AT_ONCE):
-            batch = slice(first, first + _USES_AT_ONCE)
-            decided = self._decide(Contexts(uses[batch], self.vectors), method)
-            numbers[:, batch] = decided.score, decided.p_idf, decided.covar
+        for batch in in_batches(uses, _USES_AT_ONCE):
+            renamed = replace(batch, names=[self.own_name(name) for name in batch.names])
+            decided = self._decide(Contexts(renamed, self.vectors), method)
+            done = len(deciders)
+            numbers[:, done : done + len(batch)] = decided.score, decided.p_idf, decided.covar
             deciders += decided.method
         score, p_idf, covar = numbers.round(_DECIMALS)
         return Decisions(score, deciders, p_idf, covar)
@@ -164,7 +164,8 @@ class Model:
             counts = self.fast.label_counts(contexts.names)[contexts.idiom]
             asked = self.head(method).in_doubt(logits, counts)
         if asked.any():
-            uses = contexts.take(np.flatnonzero(asked)).uses
+            uses = list(contexts.uses.take(np.flatnonzero(asked)))
             encoded = self.encoder(method).encode(uses)
             logits[asked] = self.head(method).logits(uses, logits[asked], counts[asked], encoded)
-        return Decisions(sigmoid(logits), np.where(asked, method, "fast").tolist(), p_idf, covar)
+        deciders = [method if by_encoder else "fast" for by_encoder in asked.tolist()]
+        return Decisions(sigmoid(logits), deciders, p_idf, covar)

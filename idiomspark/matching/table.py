@@ -19,14 +19,12 @@ from numpy.typing import NDArray
 from idiomspark.matching import variation as v
 from idiomspark.matching.patterns import Pattern
 from idiomspark.text.english import morphology
-from idiomspark.text.english import wordclasses as wc
-from idiomspark.text.normalise import Bytes, Indices
+from idiomspark.text.normalise import Indices
 from idiomspark.text.ragged import starts_of
 from idiomspark.text.tokens import Keys
 from idiomspark.text.vocabulary import KeyIndex
 
 Mask = NDArray[np.bool_]
-_ANY_FAMILY = -1
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # odd, so that different pairs keep different keys
 
 
@@ -35,9 +33,6 @@ def class_set(letters: str) -> Mask:
     table = np.zeros(128, bool)
     table[list(letters.encode())] = True
     return table
-
-
-_OPEN = class_set(wc.OPEN_CLASSES)
 
 
 class PatternTable:
@@ -69,13 +64,10 @@ class PatternTable:
         numbers = {form: number for number, form in enumerate(self.forms)}
         self.term_sizes = np.array([len(forms) for _, forms in terms], np.intp)
         self.term_starts = starts_of(self.term_sizes)
-        self._is_wildcard = self.term_sizes == 0
         self.members = np.array([numbers[form] for _, forms in terms for form in forms], np.intp)
         self.owners = np.repeat(np.arange(len(terms)), self.term_sizes)
         self.is_swapped = np.array([not text for text, _ in terms], bool)
         self.families = self._families()
-        own_family = self.families[self.members.take(self.term_starts, mode="clip")]
-        self._term_family = np.where(self.is_swapped, _ANY_FAMILY, own_family)
         self._pairs = KeyIndex(self._keys(self.owners, self.members))
         changes = [_word_change(text, form) for text, forms in terms for form in forms]
         self._changes = np.array([*changes, 0], np.intp)
@@ -94,17 +86,6 @@ class PatternTable:
 
     def _keys(self, term: Indices, form: Indices) -> Keys:
         return (term * len(self.forms) + form + 1).astype(np.uint64) * _SPREAD
-
-    def accepts(self, element: Indices, form: Indices, letter: Bytes) -> Mask:
-        """Whether each element can be the token with that form and class."""
-        term = self.term.take(element)
-        family = self._term_family.take(term)
-        accepted = (family == self.families.take(form)) | (family == _ANY_FAMILY)
-        some = np.flatnonzero(accepted)
-        term = term.take(some)
-        is_member = self._pairs.rows(self._keys(term, form.take(some))) != self._pairs.absent
-        accepted[some] = is_member | (self._is_wildcard.take(term) & _OPEN.take(letter.take(some)))
-        return accepted
 
     def word_changes(self, element: Indices, form: Indices) -> Indices:
         return self._changes.take(self._pairs.rows(self._keys(self.term.take(element), form)))

@@ -12,7 +12,6 @@ LONGEST_PARAGRAPH = 500  # words; anything longer is running text without paragr
 RUNNING_TEXT_WORDS = 100  # the most that such text gives to one side of a window
 SIDE_BYTES = 6000  # the most on one side in any case; less than a piece's margin
 _CLOSING = np.isin(np.arange(256), (marks.APOSTROPHE, marks.QUOTE, marks.BRACKET))
-_BLANK = np.isin(np.arange(256), (marks.PARAGRAPH, marks.OMITTED, marks.SENTENCE, marks.SPACE))
 
 
 class Spans(NamedTuple):
@@ -38,8 +37,6 @@ class Boundaries:
         self._opens, self._closes = breaks[:-1][filled], breaks[1:][filled]
         stops = np.concatenate([self._sentence_ends(codes), self.sentence_breaks])
         self._stops = np.sort(stops, kind="stable")  # a merge, since both are in order
-        line_ends, text = tokens.start[self._marks[codes == marks.PARAGRAPH]], tokens.normalised
-        self._untidy = line_ends[_BLANK[text[line_ends - 1]] | _BLANK[text[line_ends + 1]]]
         # How many words precede each mark, for going from a word's number to its token.
         self._words_before_mark = self._marks - np.arange(len(self._marks))
 
@@ -58,10 +55,6 @@ class Boundaries:
             ]
             ends[moving] += 1
         return ends
-
-    def has_blanks(self, spans: Spans) -> np.ndarray:
-        """Whether each span has a blank paragraph, or white space beside a paragraph break."""
-        return np.diff(np.searchsorted(self._untidy, spans), axis=0)[0] > 0
 
     def words_before(self, token: Indices) -> Indices:
         return token - np.searchsorted(self._marks, token)

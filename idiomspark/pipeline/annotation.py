@@ -1,9 +1,7 @@
 """From occurrences to finished rows: the decision, the meaning and the paraphrases."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +9,17 @@ import pyarrow as pa
 
 from idiomspark.classifiers.model import Model
 from idiomspark.classifiers.senses.chooser import SenseChooser
-from idiomspark.matching.occurrences import Occurrence
+from idiomspark.matching.excerpts import Excerpts
+from idiomspark.matching.hits import Hits
 from idiomspark.paraphrase.plain.rewriter import Rewriter
-from idiomspark.pipeline.arrays import array_of, table_of
+from idiomspark.pipeline.arrays import array_of, take
 from idiomspark.pipeline.glossary import Glossary
-from idiomspark.pipeline.schema import OCCURRENCES, PARAPHRASE_LIST, PLACE
-from idiomspark.records import IDIOMATIC, LITERAL, Use
+from idiomspark.pipeline.places import places_of
+from idiomspark.pipeline.schema import OCCURRENCES, PARAPHRASE_LIST
+from idiomspark.records import IDIOMATIC, LITERAL
+from idiomspark.text.normalise import Indices
 from idiomspark.text.ragged import starts_of
+from idiomspark.text.uses import UseArrays
 
 
 class _Meanings(NamedTuple):
@@ -38,45 +40,58 @@ class Annotator:
     glossary: Glossary
     chooser: SenseChooser
 
-    def annotate(self, places: pa.Table, uses: Sequence[Use]) -> pa.Table:
-        """Adds the remaining columns to `places`, whose row i is `uses[i]`."""
+    def annotate(self, places: pa.Table, uses: UseArrays, sentences: Excerpts) -> pa.Table:
+        """Adds the remaining columns to `places`. Each sentence is marked where its use starts."""
         decisions = self.model.decide(uses, self.method)
-        labels = [IDIOMATIC if idiomatic else LITERAL for idiomatic in decisions.idiomatic.tolist()]
+        labels = array_of([LITERAL, IDIOMATIC], pa.string())
         columns = {name: places[name] for name in places.column_names} | {
-            "label": array_of(labels, pa.string()),
+            "label": take(labels, decisions.idiomatic),
             "score": array_of(decisions.score, pa.float64()),
             "method": array_of(decisions.method, pa.string()),
             "p_idf_score": array_of(decisions.p_idf, pa.float64()),
             "covar_score": array_of(decisions.covar, pa.float64()),
         }
-        columns |= self._join(uses, decisions.idiomatic, places["sentence"].to_pylist())
+        entries, senses = self._senses(uses, decisions.idiomatic)
+        columns |= self._join(entries, senses, decisions.idiomatic)
+        columns["plain"] = array_of(self._plain(senses, uses, sentences), pa.string())
         return pa.Table.from_arrays(
             [columns[name] for name in OCCURRENCES.names], schema=OCCURRENCES
         )
 
-    def table(self, occurrences: Sequence[Occurrence]) -> pa.Table:
-        places = table_of([_place(occurrence) for occurrence in occurrences], PLACE)
-        return self.annotate(places, [occurrence.use for occurrence in occurrences])
+    def table(self, hits: Hits) -> pa.Table:
+        return self.annotate(places_of(hits), hits.uses, hits.sentence)
 
-    def _join(
-        self, uses: Sequence[Use], idiomatic: np.ndarray, sentences: Sequence[str]
-    ) -> dict[str, pa.Array]:
+    def _senses(self, uses: UseArrays, idiomatic: np.ndarray) -> tuple[Indices, Indices]:
+        """Each use's row among the entries, and among the senses."""
         meanings = self._meanings
         no_entry, no_sense = len(meanings.idioms), meanings.first_senses[-1]
-        entries = np.array([meanings.entry_rows.get(use.idiom, no_entry) for use in uses], np.intp)
+        by_name = [meanings.entry_rows.get(name, no_entry) for name in uses.names]
+        entries = np.array(by_name, np.intp)[uses.idiom]
         choices = meanings.sense_counts[entries] * idiomatic
         senses: np.ndarray = np.where(choices > 0, meanings.first_senses[entries], no_sense)
         several = np.flatnonzero(choices > 1)
-        senses[several] += self.chooser.choose(
-            [replace(uses[row], idiom=meanings.idioms[entries[row]]) for row in several.tolist()]
-        )
-        meant = np.where(idiomatic, entries, no_entry)
-        plain = self._rewriter.sentences(senses.tolist(), sentences, uses)
+        renamed = replace(uses, names=meanings.idioms, idiom=entries)
+        senses[several] += self.chooser.choose(renamed.take(several))
+        return entries, senses
+
+    def _plain(self, senses: Indices, uses: UseArrays, sentences: Excerpts) -> list[str | None]:
+        rewritten: list[str | None] = [None] * len(uses)
+        rewrite, (texts, start) = self._rewriter.rewrite, sentences
+        rows = np.flatnonzero((senses < self._meanings.first_senses[-1]) & (start >= 0))
+        columns = np.stack([rows, senses[rows], start[rows], (start + uses.end - uses.start)[rows]])
+        for row, sense, first, end in columns.T.tolist():
+            rewritten[row] = rewrite(sense, texts[row], first, end)
+        return rewritten
+
+    def _join(
+        self, entries: Indices, senses: Indices, idiomatic: np.ndarray
+    ) -> dict[str, pa.Array]:
+        meanings = self._meanings
+        meant = np.where(idiomatic, entries, len(meanings.idioms))
         return {
-            "plain": array_of(plain, pa.string()),
-            "definition": _take(meanings.by_entry["definition"], entries),
-            "paraphrases": _take(meanings.by_entry["paraphrases"], meant),
-            **{name: _take(column, senses) for name, column in meanings.by_sense.items()},
+            "definition": take(meanings.by_entry["definition"], entries),
+            "paraphrases": take(meanings.by_entry["paraphrases"], meant),
+            **{name: take(column, senses) for name, column in meanings.by_sense.items()},
         }
 
     @cached_property
@@ -106,30 +121,3 @@ class Annotator:
                 "sentiment": array_of([*(s.sentiment for s in senses), None], pa.string()),
             },
         )
-
-
-def _take(column: pa.Array, rows: np.ndarray) -> pa.Array:
-    return column.take(array_of(rows, pa.int64()))
-
-
-def _place(occurrence: Occurrence) -> tuple:
-    document, offset, paragraph, sentence_id, variation, sentence, use, source_span = occurrence
-    identity = f"{document.source}\0{document.position}\0{offset}\0{use.end - use.start}{use.idiom}"
-    return (
-        blake2b(identity.encode(errors="replace"), digest_size=12).hexdigest(),
-        document.doc_id,
-        document.source,
-        document.genre,
-        document.year,
-        paragraph,
-        sentence_id,
-        use.idiom,
-        use.text[use.start : use.end],
-        variation,
-        sentence,
-        use.text,
-        use.start,
-        use.end,
-        *(source_span or (None, None)),
-        document.metadata,
-    )

@@ -42,6 +42,10 @@ def array_of(values: Sequence[Any] | np.ndarray, kind: pa.DataType) -> pa.Array:
     return pa.Array.from_buffers(kind, len(values), [validity, *data])
 
 
+def take(column: pa.Array, rows: np.ndarray) -> pa.Array:
+    return column.take(array_of(rows.astype(np.int64), pa.int64()))
+
+
 def table_of(rows: Sequence[tuple], schema: pa.Schema) -> pa.Table:
     columns = zip(*rows, strict=True) if rows else [()] * len(schema)
     arrays = [array_of(column, field.type) for column, field in zip(columns, schema, strict=True)]

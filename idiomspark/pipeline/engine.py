@@ -9,7 +9,7 @@ from idiomspark.corpus import text_document
 from idiomspark.matching.on_demand import OnDemandMatcher
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.resources import load_resources
-from idiomspark.pipeline.scanning import batches, find_uses
+from idiomspark.pipeline.scanning import find_hits
 from idiomspark.records import Document
 
 if TYPE_CHECKING:
@@ -67,8 +67,9 @@ class Engine(NamedTuple):
         self, documents: Iterable[Document]
     ) -> Iterator[tuple[list[int], "pa.Table"]]:
         """The same with all of the output's columns, for documents whose ids are their numbers."""
-        for batch in batches(find_uses(documents, self.matcher)):
-            yield [int(o.document.doc_id) for o in batch], self.annotator.table(batch)
+        for hits in find_hits(documents, self.matcher):
+            numbers = [int(hits.documents[number].doc_id) for number in hits.document.tolist()]
+            yield numbers, self.annotator.table(hits)
 
 
 def load_engine(

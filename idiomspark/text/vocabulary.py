@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from idiomspark.kernels import kernel
 from idiomspark.text.normalise import Indices
 from idiomspark.text.tokens import Keys
 
@@ -24,12 +25,20 @@ class KeyIndex:
         self._rows[places] = order
 
     def rows(self, keys: Keys) -> Indices:
-        slots = (keys >> self._shift).view(np.int64)
-        rows = self._rows.take(slots).astype(np.intp)  # any other type is converted at each use
-        pending = np.flatnonzero(self._keys.take(rows) != keys)
-        step = 0
-        while len(pending := pending[rows[pending] != self.absent]):
-            step += 1
-            rows[pending] = found = self._rows.take(slots[pending] + step)
-            pending = pending[self._keys.take(found) != keys[pending]]
-        return rows
+        return _look_up(np.require(keys, np.uint64, "CW"), self._shift, self._rows, self._keys)
+
+
+@kernel(compile_after=300_000)
+def _look_up(keys: Keys, shift: np.uint64, slots: np.ndarray, stored: Keys) -> Indices:
+    absent, rows = len(stored) - 1, np.empty(len(keys), np.intp)
+    for item in range(len(keys)):  # a pass without branches waits for many slots at once
+        rows[item] = slots[keys[item] >> shift]
+    for item in range(len(keys)):
+        row = rows[item]
+        if (stored[row] != keys[item]) & (row != absent):
+            slot = np.intp(keys[item] >> shift)
+            while row != absent and stored[row] != keys[item]:
+                slot += 1
+                row = slots[slot]
+            rows[item] = row
+    return rows

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from idiomspark.corpus import read_documents, text_document
-from idiomspark.matching.occurrences import scan
+from idiomspark.matching.occurrences import occurrences_of, scan
 from idiomspark.pipeline import scanning
 from idiomspark.records import Document
 from tests.helpers import matcher_for
@@ -34,7 +34,8 @@ def test_a_long_record_gives_in_pieces_what_it_gives_whole(monkeypatch, breaks_i
     monkeypatch.setattr(scanning, "_PIECE_BYTES", 30_011)
 
     words = []
-    found = list(scanning.find_uses(documents, matcher, lambda _, count: words.append(count)))
+    batches = scanning.find_hits(documents, matcher, lambda _, count: words.append(count))
+    found = [occurrence for hits in batches for occurrence in occurrences_of(hits)]
     assert (found, words) == scan(documents, matcher) and len(found) > 400
 
 

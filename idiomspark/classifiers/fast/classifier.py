@@ -50,7 +50,7 @@ class Fast:
         """The log odds of each idiom before anything of a use is seen."""
         return self.arrays["intercept"] + self._priors[self._with_prior.rows(idioms)]
 
-    def label_counts(self, names: list[str]) -> np.ndarray:
+    def label_counts(self, names: Sequence[str]) -> np.ndarray:
         """How many literal and idiomatic examples each idiom was fitted on."""
         rows = self._labelled.rows(features.idiom_keys(names))
         return np.pad(self.arrays["label_counts"], ((0, 1), (0, 0)))[rows]

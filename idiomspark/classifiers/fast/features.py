@@ -1,12 +1,14 @@
 """What `fast` sees of a use. Saved weights depend on every detail here."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.text.ragged import starts_of, weighted_sums
+from idiomspark.text.ragged import row_dots, starts_of, weighted_sums
 from idiomspark.text.tokens import Keys, encode
 
 REACH = 16  # tokens on each side, within the sentence
@@ -40,9 +42,13 @@ class _Side(NamedTuple):
     is_context: np.ndarray
 
 
-def idiom_keys(names: list[str]) -> Keys:
-    digests = b"".join(blake2b(encode(name), digest_size=8).digest() for name in names)
-    return np.frombuffer(digests, "<u8")
+def idiom_keys(names: Sequence[str]) -> Keys:
+    return np.frombuffer(b"".join(map(_digest, names)), "<u8")
+
+
+@lru_cache(maxsize=1 << 16)
+def _digest(name: str) -> bytes:
+    return blake2b(encode(name), digest_size=8).digest()
 
 
 def mix(*parts: np.ndarray | int) -> Keys:
@@ -129,7 +135,7 @@ def _vectors(
     contexts: Contexts, idf: np.ndarray, left: _Side, right: _Side, span: _Side
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     table = contexts.vectors.unit
-    sigma = contexts.sigma.astype(np.float32)[contexts.idiom]
+    sigma = contexts.sigma[contexts.idiom]
     sides = (left, right, span)
     row = np.hstack([side.row for side in sides])
     owners, places = np.nonzero(np.hstack([side.is_context for side in sides]))
@@ -147,7 +153,7 @@ def _vectors(
     wider = _unit(wider - weighted_sums(table, rows, idf[rows], sizes), slack=9)
 
     cosines = np.zeros(row.shape, np.float32)
-    cosines[owners, places] = np.vecdot(table.take(rows, axis=0), sigma.take(owners, axis=0))
+    cosines[owners, places] = row_dots(rows, table, np.ascontiguousarray(owners), sigma)
     closeness = [
         np.sort(cosines, axis=1)[:, -3:],
         np.vecdot(topic, sigma)[:, None],

@@ -1,22 +1,44 @@
 """`tf_idf`, `p_idf` and `p_tf_idf`: the nearest training text, by cosine in a latent space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from idiomspark.classifiers.contexts import Contexts
 from idiomspark.classifiers.learner import Floats, Labels
+from idiomspark.kernels import kernel, subroutine
 from idiomspark.storage.manifests import Arrays
 from idiomspark.text.normalise import Indices
-from idiomspark.text.ragged import ranges, starts_of
-from idiomspark.text.tokens import encode
+from idiomspark.text.ragged import ranges, row_dots, starts_of
+from idiomspark.text.tokens import Keys, encode
+from idiomspark.text.vocabulary import KeyIndex
 
 VARIANCE_KEPT = 0.8
 MAX_TEXTS = 300  # of each class; beyond that a fixed sample is kept, and idf still counts all
-_CELLS_AT_ONCE = 1 << 20
+_ROUNDING_ERROR = 1e-6
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)  # odd, so that different pairs keep different keys
 _PER_TEXT = ("idiomatic", "draw", "sizes")
+
+
+class _Spaces(NamedTuple):
+    """The latent spaces of several states, end to end."""
+
+    basis: np.ndarray  # for each term, its direction times its idf
+    term_start: Indices
+    places: np.ndarray  # for each state, its texts at unit length, axis by axis
+    place_start: Indices
+    idiomatic: Labels  # of each text
+    text_start: Indices
+    rank: Indices
+    texts: Indices
+
+
+class _Joined(NamedTuple):
+    terms: KeyIndex  # by state and word
+    spaces: _Spaces
 
 
 @dataclass(frozen=True)
@@ -86,32 +108,46 @@ class Latent:
 
     def margins(self, state: Arrays, contexts: Contexts) -> Floats:
         """The cosine to the nearest idiomatic training text less that to the nearest literal."""
-        margins = np.zeros(len(contexts))
-        if not len(state["singular"]):
-            return margins
-        if "basis" not in state:  # kept in the state for the next batch
-            state.update(_working_form(state))
-        step = max(1, _CELLS_AT_ONCE // len(state["basis"]))
-        for first in range(0, len(contexts), step):
-            part = np.arange(first, min(first + step, len(contexts)))
-            weights = self._weights(state["vocabulary"], contexts.take(part))
-            cosines = _unit(weights @ state["basis"]) @ state["places"].T
-            nearest = (cosines[:, state["idiomatic"] == label].max(axis=1) for label in (1, 0))
-            margins[part] = np.subtract(*nearest)
-        return margins
+        return self.joint_margins(self.join([state]), np.zeros(len(contexts), np.intp), contexts)
 
-    def _weights(self, terms: Indices, contexts: Contexts) -> Floats:
-        bags = contexts.bags
-        column_of = np.full(len(contexts.vectors.classes), len(terms), np.int32)
-        column_of[terms] = np.arange(len(terms))
-        cells = bags.owners * (len(terms) + 1) + column_of.take(bags.rows)
-        counts = np.bincount(cells, minlength=len(contexts) * (len(terms) + 1))
-        counts = counts.reshape(len(contexts), -1)[:, :-1]
-        weights = (counts if self.tf else counts > 0).astype(np.float64)
+    def join(self, states: Iterable[Arrays]) -> _Joined:
+        keys, bases, places, labels = [], [], [], []
+        for number, state in enumerate(states):
+            used, matrix = _weighted(state)
+            basis = matrix.T @ (state["directions"] / state["singular"])
+            keys.append(_term_keys(np.array([number]), state["terms"][used]))
+            bases.append((basis * _idf(state)[used, None]).astype(np.float32))
+            places.append(_unit(matrix @ basis).T.astype(np.float32))
+            labels.append(state["idiomatic"] > 0)
+        terms, rank = np.array([basis.shape for basis in bases], np.intp).T
+        texts = np.array([len(own) for own in labels], np.intp)
+        spaces = _Spaces(
+            np.concatenate([basis.ravel() for basis in bases]),
+            starts_of(np.repeat(rank, terms)),
+            np.concatenate([own.ravel() for own in places]),
+            starts_of(rank * texts),
+            np.concatenate(labels),
+            starts_of(texts),
+            rank,
+            texts,
+        )
+        return _Joined(KeyIndex(np.concatenate(keys)), spaces)
+
+    def joint_margins(self, joined: _Joined, state: Indices, contexts: Contexts) -> Floats:
+        bags, absent = contexts.bags, joined.terms.absent
+        owners = bags.owners
+        terms = joined.terms.rows(_term_keys(state.take(owners), bags.rows))
+        known = np.flatnonzero(terms != absent)
+        _, first, counts = np.unique(
+            owners[known] * absent + terms[known], return_index=True, return_counts=True
+        )
+        cells = known[first]
+        weights = (counts if self.tf else np.ones(len(cells))).astype(np.float32)
         if self.p:
-            idioms, which = np.unique(contexts.idiom, return_inverse=True)
-            weights *= (contexts.sigma[idioms] @ contexts.vectors.matrix[terms].T)[which]
-        return weights
+            idiom = contexts.idiom[owners[cells]]
+            weights *= row_dots(bags.rows[cells], contexts.vectors.matrix, idiom, contexts.sigma)
+        bounds = np.searchsorted(owners[cells], np.arange(len(contexts) + 1))
+        return _nearest_texts(state, bounds, terms[cells], weights, joined.spaces)
 
 
 def _idf(state: Arrays) -> Floats:
@@ -126,17 +162,43 @@ def _weighted(state: Arrays) -> tuple[Indices, Floats]:
     return used, matrix * _idf(state)[used]
 
 
-def _working_form(state: Arrays) -> Arrays:
-    used, matrix = _weighted(state)
-    basis = matrix.T @ (state["directions"] / state["singular"])
-    return {
-        "vocabulary": state["terms"][used].astype(np.intp),
-        "basis": (basis * _idf(state)[used, None]).astype(np.float32),
-        "places": _unit(matrix @ basis),
-    }
+def _term_keys(state: Indices, row: Indices) -> Keys:
+    return ((state << 32) + row + 1).view(np.uint64) * _SPREAD
+
+
+@subroutine
+def _add_scaled(total: np.ndarray, values: np.ndarray, weight: np.float32) -> None:
+    for place in range(len(total)):
+        total[place] += weight * values[place]
+
+
+@kernel(compile_after=60)
+def _nearest_texts(
+    states: Indices, bounds: Indices, terms: Indices, weights: np.ndarray, spaces: _Spaces
+) -> Floats:
+    """Use i has the terms and weights `bounds[i]:bounds[i + 1]`."""
+    basis, term_start, places, place_start, idiomatic, text_start, ranks, text_counts = spaces
+    margins = np.zeros(len(states))
+    for use, state in enumerate(states):
+        rank, texts = ranks[state], text_counts[state]
+        point, cosines, square = np.zeros(rank, np.float32), np.zeros(texts, np.float32), 0.0
+        for cell in range(bounds[use], bounds[use + 1]):
+            _add_scaled(point, basis[term_start[terms[cell]] :], weights[cell])
+        for axis in range(rank):
+            square += np.float64(point[axis]) ** 2
+            _add_scaled(cosines, places[place_start[state] + axis * texts :], point[axis])
+        to_idiomatic = to_literal = -np.inf
+        for text in range(texts):
+            if idiomatic[text_start[state] + text]:
+                to_idiomatic = max(to_idiomatic, np.float64(cosines[text]))
+            else:
+                to_literal = max(to_literal, np.float64(cosines[text]))
+        if np.sqrt(square) > _ROUNDING_ERROR:
+            margins[use] = (to_idiomatic - to_literal) / np.sqrt(square)
+    return margins
 
 
 def _unit(rows: Floats) -> Floats:
     """Rows of length one; a row with nothing but rounding error in it becomes zero."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.divide(rows, lengths, out=np.zeros_like(rows), where=lengths > 1e-6)
+    return np.divide(rows, lengths, out=np.zeros_like(rows), where=lengths > _ROUNDING_ERROR)

@@ -1,18 +1,21 @@
 """A fitted method: one state for each idiom with enough labels, and one pooled over all."""
 
 from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from idiomspark.classifiers.calibration import sigmoid
 from idiomspark.classifiers.contexts import Contexts
-from idiomspark.classifiers.learner import Floats, Learner
+from idiomspark.classifiers.learner import Floats, JointLearner, Learner
 from idiomspark.storage.manifests import Arrays, pack_strings, unpack_strings
+from idiomspark.text.normalise import Indices
 
 POOLED = "*"
+_FEW_STATES = 32  # a short text should not wait for all the states to be made ready
 
 
 class Margins(NamedTuple):
@@ -49,7 +52,9 @@ class PerIdiom:
             for name, shapes in arrays.items()
             if name.endswith(".shape")
         }
-        self._states: dict[str, Arrays] = {}
+        self._names = list(self.groups)
+        self._state = cache(lambda number: self.stored(self._names[number]))
+        self._few_joined = lru_cache(maxsize=4)(self._join)
 
     def __reduce__(self) -> tuple[type, tuple[Learner, Arrays]]:
         return PerIdiom, (self.learner, self.arrays)
@@ -76,19 +81,36 @@ class PerIdiom:
     def margins(self, contexts: Contexts, *, pooled: bool = True) -> Margins:
         """`pooled=False` skips the idioms that have no state of their own."""
         result = Margins.blank(len(contexts))
-        for name, indices in contexts.by_idiom():
-            if name in self.groups:
-                self._decide(name, contexts, indices, result)
-                result.own[indices] = True
-        if pooled and not result.own.all():
-            self._decide(POOLED, contexts, np.flatnonzero(~result.own), result)
+        groups = np.array([self.groups.get(name, -1) for name in contexts.names], np.intp)
+        group = groups[contexts.idiom]
+        result.own[:] = group >= 0
+        if len(own := np.flatnonzero(result.own)):
+            self._decide(group[own], contexts, own, result)
+        if pooled and len(rest := np.flatnonzero(~result.own)):
+            self._decide(np.full(len(rest), self.groups[POOLED]), contexts, rest, result)
         return result
 
-    def _decide(self, group: str, contexts: Contexts, indices: np.ndarray, into: Margins) -> None:
-        if group not in self._states:
-            self._states[group] = self.stored(group)
-        state = self._states[group]
-        into.fill(indices, self.learner.margins(state, contexts.take(indices)), state["curve"])
+    def _decide(self, group: Indices, contexts: Contexts, indices: Indices, into: Margins) -> None:
+        distinct, place = np.unique(group, return_inverse=True)
+        margins = np.empty(len(indices))
+        if not isinstance(self.learner, JointLearner):
+            for number in distinct.tolist():
+                some = contexts.take(indices[group == number])
+                margins[group == number] = self.learner.margins(self._state(number), some)
+        elif len(distinct) <= _FEW_STATES:
+            joined = self._few_joined(*distinct.tolist())
+            margins = self.learner.joint_margins(joined, place, contexts.take(indices))
+        else:
+            margins = self.learner.joint_margins(self._all_joined, group, contexts.take(indices))
+        into.fill(indices, margins, self.arrays["curve"].reshape(-1, 2)[group].T)
+
+    def _join(self, *numbers: int) -> Any:
+        assert isinstance(self.learner, JointLearner)
+        return self.learner.join(self.stored(self._names[number]) for number in numbers)
+
+    @cached_property
+    def _all_joined(self) -> Any:
+        return self._join(*range(len(self._names)))
 
 
 def _narrow(values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """The sense chooser. It belongs to the built-in lexicon, and so serves any model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,6 @@ from idiomspark.classifiers.fast.features import extract
 from idiomspark.classifiers.linear import Linear
 from idiomspark.classifiers.senses.candidates import Candidates, Pairs, design_of, unit
 from idiomspark.encoder.protocol import SpanEncoder
-from idiomspark.records import Use
 from idiomspark.storage.manifests import (
     Arrays,
     read_arrays,
@@ -22,6 +20,7 @@ from idiomspark.storage.manifests import (
 )
 from idiomspark.text.normalise import Indices
 from idiomspark.text.tokens import Keys
+from idiomspark.text.uses import UseArrays, Uses, in_batches
 from idiomspark.text.vocabulary import KeyIndex
 from idiomspark.vectors.table import Vectors
 
@@ -59,26 +58,27 @@ class SenseChooser:
     centroids: Centroids | None = None
     encoder: SpanEncoder | None = None
 
-    def choose(self, uses: Sequence[Use]) -> Indices:
+    def choose(self, uses: Uses) -> Indices:
         """Each use's sense, from 0. Its idiom must be among the candidates."""
-        batches = (uses[at : at + _USES_AT_ONCE] for at in range(0, len(uses), _USES_AT_ONCE))
+        batches = in_batches(uses, _USES_AT_ONCE)
         return np.concatenate([np.zeros(0, np.intp), *map(self._choose, batches)])
 
-    def _choose(self, uses: Sequence[Use]) -> Indices:
+    def _choose(self, uses: UseArrays) -> Indices:
         table = self.by_words(uses)
         doubtful = np.flatnonzero(table.max(axis=1) < np.log(_SURE))
         if self.centroids and self.encoder and len(doubtful):
-            asked = [uses[index] for index in doubtful.tolist()]
+            asked = list(uses.take(doubtful))
             pairs = self.candidates.pairs([use.idiom for use in asked])
             features = self.encoder.encode(asked).features
             cosines = self.centroids.cosines(features, self.candidates.keys[pairs.sense], pairs)
             table[doubtful[pairs.use], pairs.rank] += self.centroids.arrays["weight"] * cosines
         return table.argmax(axis=1)
 
-    def by_words(self, uses: Sequence[Use]) -> np.ndarray:
+    def by_words(self, uses: Uses) -> np.ndarray:
         """The senses' log probabilities, from word vectors and neighbouring words alone."""
-        pairs = self.candidates.pairs([use.idiom for use in uses])
-        seen = extract(Contexts(uses, self.vectors), self.weights["idf"])
+        contexts = Contexts(uses, self.vectors)
+        pairs = self.candidates.pairs(contexts.uses.idioms)
+        seen = extract(contexts, self.weights["idf"])
         design = design_of(seen, self.candidates, pairs, self.weights["projection"])
         return pairs.table(self._linear.logits(design))
 

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from idiomspark.lexicon.entries import Entry
 from idiomspark.paraphrase.plain.plans import Plan, plan_for
 from idiomspark.paraphrase.plain.words import EDGE, capitalised, governor, reach_back, tokens_of
-from idiomspark.records import Use
 from idiomspark.text.english.inflecting import indefinite_article
 
 _SEEN_BEFORE, _SEEN_AFTER = 48, 24  # characters
@@ -34,19 +33,6 @@ class Rewriter:
                 self._plans.clear()
             plan = self._plans[key] = plan_for(*self._senses[sense], key[1])
         return plan and _carry_out(plan, sentence, start + plan.kept_start, end - plan.kept_end)
-
-    def sentences(
-        self, senses: Sequence[int], sentences: Sequence[str], uses: Sequence[Use]
-    ) -> list[str | None]:
-        """A number past the last sense stands for none, as on a literal row."""
-        rewritten: list[str | None] = [None] * len(uses)
-        for row, (sense, sentence, use) in enumerate(zip(senses, sentences, uses, strict=True)):
-            if sense < len(self._senses):
-                offset = sentence_start(use.text, sentence, use.start, use.end)
-                if offset >= 0:
-                    start, end = use.start - offset, use.end - offset
-                    rewritten[row] = self.rewrite(sense, sentence, start, end)
-        return rewritten
 
 
 def sentence_start(context: str, sentence: str, start: int, end: int) -> int:
