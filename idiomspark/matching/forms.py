@@ -33,6 +33,10 @@ class Usage(NamedTuple):
         return self.literal in ("never", "rare")
 
     @property
+    def often_literal(self) -> bool:
+        return self.literal in ("often", "mostly")
+
+    @property
     def never_a_verb(self) -> bool:
         return bool(self.parts_of_speech) and "verb" not in self.parts_of_speech
 
@@ -100,6 +104,8 @@ def parse(tokens: list[str], usage: Usage) -> Form:
     if any(word.letter == wc.BARRIER for word in words):
         raise ValueError("it holds a line break, which no match may cross")
     assign_roles(words, usage.never_a_verb, "verb" in usage.parts_of_speech)
+    if usage.hyphenated and usage.never_a_verb and len(words) > 2 and "-" in tokens[:2]:
+        words[0].verb = False  # "get-up-and-go" has no past tense
     return Form(words, usage)
 
 

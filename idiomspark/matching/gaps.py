@@ -26,7 +26,7 @@ _PHRASE = f"(?:{_PRONOUN}|q|{_DETERMINERS}?{_MODIFIERS}?[NSJGA])"
 _PAIRED_ADVERBS = "[RA]c[RA]|qk"  # "well and truly", "all but"
 _ADVERBS = f"(?:[Rn]{{0,3}}|q?[RA]|R[Aq]|q|aA|{_PAIRED_ADVERBS})"
 _VERB_GROUP = f"[xbsnR]{{0,4}}(?:(?<=[xbsn])(?:{_PAIRED_ADVERBS}|A)b?)?"
-_OF_PHRASE = f"(?:f[atph]?{_MODIFIER}?[NS])"
+_OF_PHRASE = f"(?:f(?:[atph]?{_MODIFIER}?[NS]|o))"
 _AUXILIARIES = f"(?:[TwA]|{_OF_PHRASE})?{_VERB_GROUP}(?:[VEGb]z[xb]{{0,2}})?"
 # "of course", "at last", "no doubt", "once again", and anything short between commas.
 _ADVERBIAL = f"(?:[rf][NJAq]|qN|R{{1,2}}A?|{_PAIRED_ADVERBS}|m[RANJEGqrfatiVDQ]{{1,5}}m)"
@@ -59,6 +59,7 @@ _RULES = {
     "two_objects": _Rule(f"{_PHRASE}?{_DETERMINERS}?{_MODIFIERS}?R{{0,2}}", 7),
     "object": _Rule(f"(?:{_PHRASE}{_OF_PHRASE}?)R?", 6),
     "optional_object": _Rule(f"(?:{_PHRASE}(?:{_OF_PHRASE}|c{_PHRASE})?)?{_ADVERBS}", 6),
+    "subject": _Rule(f"(?:i|{_PHRASE})?{_VERB_GROUP}", 6),
     "object_pair": _Rule(f"{_PHRASE}{{0,2}}{_ADVERBS}", 7),
     "adverbs": _Rule(_ADVERBS, 3),
     "loose_adverbs": _Rule(f"m?{_ADVERBS}", 3),
@@ -157,7 +158,7 @@ class Gap(NamedTuple):
         return changes | (v.MODIFIED if EXPLETIVE in classes else 0)
 
     def _other_changes(self, plain: str) -> int:
-        if self.kind in ("object", "optional_object", "object_pair"):
+        if self.kind in ("object", "optional_object", "object_pair", "subject"):
             return v.OBJECT if plain else 0
         if self.kind in ("passive", "relative") or plain.strip(wc.COMMA) in ("", self.expected):
             return 0

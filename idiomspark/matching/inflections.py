@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cache
 
 from idiomspark.matching.forms import Form
-from idiomspark.matching.roles import object_end
+from idiomspark.matching.roles import Word, object_end
 from idiomspark.text.english import grammar, morphology
 from idiomspark.text.english import wordclasses as wc
 from idiomspark.text.english.morphology import Forms, degree_forms, noun_forms, verb_forms
 
 Paradigm = Callable[[str], Forms]
+_PERFECT_FORMS = ("had", "been")
 
 
 def forms_of(form: Form, index: int) -> Forms:
@@ -23,6 +24,10 @@ def forms_of(form: Form, index: int) -> Forms:
         return grammar.ROUND
     if index == 1 and words[0].letter == wc.AUXILIARY and not word.determiner and word.nominal:
         return inflect(word.text)  # "do wonders", but not "I do wonder"
+    if index == 1 and words[0].text == "have" and word.text in _PERFECT_FORMS:
+        return inflect(word.text)  # "have had it", but not "I'd have it"
+    if is_last and index == 1 and form.usage.hyphenated and "verb" in form.usage.parts_of_speech:
+        return inflect(word.text, verb_forms, noun_forms)  # "short-changed"
     if word.verb:
         may_be_noun = index == 0 and not is_last and words[1].letter in (wc.OF, wc.PREPOSITION)
         if may_be_noun:  # "men of straw"
@@ -30,13 +35,21 @@ def forms_of(form: Form, index: int) -> Forms:
         return inflect(word.text, verb_forms)
     if not word.nominal:
         return inflect(word.text)
-    if not is_last and words[index + 1].nominal and not words[index + 1].determiner:
+    if not is_last and _modifies(word, words[index + 1]):
         is_fixed = len(words) == 2 and form.everyday  # "the best man" is no "good man"
         return inflect(word.text) if is_fixed else inflect(word.text, degree_forms)
     if _keeps_its_number(form, index):
         return inflect(word.text)
     is_adverb = word.letter == wc.ADJECTIVE_OR_ADVERB and not word.determiner
+    if is_adverb and is_last and form.usage.parts_of_speech == {"noun"}:
+        return inflect(word.text, degree_forms, _noun_forms)  # "bean counters"
     return inflect(word.text, degree_forms if is_adverb else _noun_forms)
+
+
+def _modifies(word: Word, following: Word) -> bool:
+    """In "make your voice heard", the noun is whole without the participle."""
+    is_complement = word.determiner == wc.POSSESSIVE and following.letter == wc.PARTICIPLE
+    return following.nominal and not following.determiner and not is_complement
 
 
 def _noun_forms(word: str) -> Forms:
@@ -53,7 +66,8 @@ def _function_word_forms(form: Form, index: int) -> Forms | None:
     text = words[index].text
     if text in grammar.CLITIC_VERBS:
         return inflect(grammar.CLITIC_VERBS[text], verb_forms)
-    if text == "you" and index:
+    refers_back = text in ("they", "them") and any(word.objects for word in words[:index])
+    if (text == "you" and index) or refers_back:
         return _ANY_PERSON
     if text in grammar.RELATIVES and index and words[index - 1].nominal:
         return grammar.RELATIVES

@@ -2,7 +2,7 @@
 
 from idiomspark.matching.forms import Form
 from idiomspark.matching.gaps import NOUN_PHRASES, Gap
-from idiomspark.matching.roles import Word, is_noun, object_end
+from idiomspark.matching.roles import Word, is_base_verb, is_noun, object_end
 from idiomspark.text.english import grammar
 from idiomspark.text.english import wordclasses as wc
 from idiomspark.text.english.commonness import RARE, rarity
@@ -49,6 +49,8 @@ def _kind(form: Form, index: int) -> str:
         return "after_comma" if word.determiner else "kept_comma" if _needs_comma(form) else "comma"
     if word.objects > 1:
         return "object_pair"
+    if word.objects and word.verb and not left.verb:
+        return "subject"
     if word.objects:
         if word.determiner or (word.nominal and word.letter in wc.NOUNS):
             return "two_objects"
@@ -131,6 +133,7 @@ def _phrase_kind(form: Form, index: int) -> str:
         return "determined_phrase" if word.determiner else "noun_phrase"
     if left.text in grammar.DITRANSITIVE_VERBS and len(words) == 2:
         return "two_objects"
-    # An auxiliary before a bare word is an auxiliary: "have go", "did tricks".
-    is_auxiliary = left.letter in wc.AUXILIARIES and not (left.text == "have" and is_plain_noun)
+    # An auxiliary before a bare word is an auxiliary: "have go", "we'd laugh", "did tricks".
+    only_a_noun = is_plain_noun and not (len(words) == 2 and is_base_verb(word.text))
+    is_auxiliary = left.letter in wc.AUXILIARIES and not (left.text == "have" and only_a_noun)
     return "determined_object" if word.determiner and is_auxiliary else "direct_object"

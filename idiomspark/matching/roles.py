@@ -61,9 +61,19 @@ def assign_roles(words: list[Word], never_a_verb: bool, may_be_a_verb: bool) -> 
             word.verb = _continues_as_verb(words, index)
         elif len(words) == 1:
             word.verb = word.letter == wc.VERB or (may_be_a_verb and is_base_verb(word.text))
+        elif may_be_a_verb and _is_an_unusual_verb(words):
+            word.verb = True
         else:
             word.verb = _opens_as_verb(words) and not (never_a_verb and _is_compound(words))
         word.nominal = not word.verb and (word.content or bool(word.determiner))
+
+
+def _is_an_unusual_verb(words: list[Word]) -> bool:
+    """A noun or a particle at work as a verb: "wine and dine", "back someone into a corner"."""
+    first, second = words[:2]
+    is_paired = second.letter == wc.AND and len(words) == 3 and is_base_verb(words[2].text)
+    can_be_one = first.letter in wc.NOUN + wc.PARTICLE and not first.determiner
+    return can_be_one and (is_paired or bool(second.objects))
 
 
 def _is_compound(words: list[Word]) -> bool:
@@ -98,6 +108,8 @@ def _continues_as_verb(words: list[Word], index: int) -> bool:
         return False
     if index == 1 and previous.text in ("have", "do"):
         return word.letter in (wc.PARTICIPLE, wc.VERB)
+    if word.objects and not previous.verb and word.letter == wc.PLURAL:
+        return True  # "the ground someone walks on"
     if previous.letter == wc.AND:
         return words[0].verb and is_base_verb(word.text)
     if previous.letter in _BEFORE_A_VERB:
@@ -107,8 +119,14 @@ def _continues_as_verb(words: list[Word], index: int) -> bool:
         # Subject and verb agree; the two nouns of a compound, "body blow", do not.
         subject = previous.letter in wc.NOUNS or bool(previous.determiner)
         plural = previous.letter == wc.PLURAL
+        if word.letter == wc.PLURAL and len(words) == index + 2 and _is_noun_or_verb(words[-1]):
+            return False  # "alarm bells ring"
         return subject and (plural or (word.letter in _FINITE and not is_base_verb(word.text)))
     return False
+
+
+def _is_noun_or_verb(word: Word) -> bool:
+    return word.letter == wc.NOUN and not word.determiner and is_base_verb(word.text)
 
 
 def _opens_predicate(word: Word) -> bool:

@@ -67,6 +67,7 @@ class Surroundings:
 def is_chance(around: Surroundings, hyphenated: Mask) -> Mask:
     """`hyphenated` says which matches have a hyphen inside."""
     chance = around.traits.needs_hyphens & ~hyphenated
+    chance |= around.traits.only_as_written & around.changed(v.DETERMINER | v.MODIFIED)
     for rule in (_modifies_a_noun, _verb_is_a_noun, _last_word_belongs_to_what_follows):
         chance |= rule(around) & ~(hyphenated & ~around.changed(v.LOOSE))
     for rule in (_lacks_its_determiner, _first_word_is_governed, _saying_runs_on, _is_a_name):
@@ -128,7 +129,9 @@ def _lacks_its_determiner(around: Surroundings) -> Mask:
     is_owned |= around.before(wc.FILLER) & around.before(wc.PLURAL, 2)  # "the workers' hands"
     moved = around.changed(v.PASSIVE | v.FRONTED)
     needs_owner = (traits.determiner == ord(wc.POSSESSIVE)) & (~moved | traits.everyday)
-    needs_any = (traits.determiner != 0) & (traits.weak | traits.hyphenated)
+    needs_any = (traits.determiner != 0) & (
+        traits.weak | traits.hyphenated | around.changed(v.FRONTED)
+    )
     needs_the = (traits.determiner == ord(wc.DEFINITE)) & (
         traits.everyday | around.changed(v.SWAPPED)
     )

@@ -15,7 +15,6 @@ from idiomspark.text.english.commonness import RARE, rarity
 from idiomspark.text.english.morphology import Forms, noun_forms, verb_forms
 from idiomspark.text.english.synonyms import near_synonyms
 
-_MOSTLY_LITERAL = ("often", "mostly")
 MOST_WORDS_WITHOUT_A_FREE_SWAP = 4
 # For any word to stand in, the others with their determiners and rarities must add up to this.
 _EVIDENCE_LEFT = 8
@@ -24,7 +23,7 @@ _ENCLOSED_EVIDENCE_LEFT = 6  # where a verb phrase's words stand on both sides o
 
 def swapped(pattern: Pattern) -> Iterator[Pattern]:
     form = pattern.form
-    if form.weak or form.everyday or form.usage.literal in _MOSTLY_LITERAL:
+    if form.weak or form.everyday or form.usage.often_literal:
         return
     words = form.words
     for index, word in enumerate(words):

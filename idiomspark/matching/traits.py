@@ -21,6 +21,7 @@ class Traits(NamedTuple):
     weak: bool
     everyday: bool
     saying: bool
+    only_as_written: bool  # short, and mostly literal even so: "on the table"
     hyphenated: bool
     needs_hyphens: bool  # "so-so"
     lower_case: bool
@@ -68,6 +69,7 @@ def _traits(compiled: EntryPattern) -> Traits:
     is_rare = rarity(last.text) == RARE and usage.seldom_literal
     is_prepositional = form.weak and first.letter in _PREPOSITIONAL and second != "and"
     counts = is_light and last.text in grammar.COUNTING_WORDS  # "take five"
+    counts |= last.text in ("all", "some") and usage.often_literal  # "have it all"
     takes_object = last.text == "on" and size > 1 and words[-2].text != "it"
     return Traits(
         entry=compiled.entry,
@@ -75,6 +77,7 @@ def _traits(compiled: EntryPattern) -> Traits:
         weak=form.weak,
         everyday=form.everyday,
         saying=form.saying,
+        only_as_written=short and usage.literal == "mostly",
         hyphenated=usage.hyphenated,
         needs_hyphens=usage.hyphenated and form.weak and form.everyday,
         lower_case=compiled.lower_case,
@@ -103,7 +106,7 @@ def _traits(compiled: EntryPattern) -> Traits:
         ends_with_particle=short
         and (size == 2 or (size == 3 and words[1].text == "it"))
         and last.text in grammar.ADVERBIAL_PREPOSITIONS
-        and not (takes_object or "preposition" in usage.parts_of_speech),
+        and not (takes_object or usage.parts_of_speech & {"preposition", "noun"}),
         is_word_and_on=size == 2 and second == "on" and (first.verb or usage.never_a_verb),
         ends_with_pronoun=short and size < 4 and last.text in grammar.OBJECTS_OR_SUBJECTS,
         ends_with_that=short and last.letter in (wc.THAT, wc.DEMONSTRATIVE),

@@ -1,8 +1,10 @@
 """Validates the lexicon and the examples that ship."""
 
+import csv
 import re
 from collections import Counter
 
+from idiomspark.building.training_data import HoldOut, contrast_rows, sense_rows
 from idiomspark.labels.files import read_labels
 from idiomspark.lexicon.entries import LITERAL_SHARES, PARTS_OF_SPEECH, SENTIMENTS
 from idiomspark.lexicon.files import load_lexicon
@@ -59,3 +61,37 @@ def test_the_examples_contrast_both_uses():
     assert len(literal) >= 800 and all(LEXICON.has(idiom) for idiom, _ in counts)
     assert all(min(counts[idiom, False], counts[idiom, True]) >= 3 for idiom in literal)
     assert len({row.example.use.text for row in rows}) == len(rows)
+
+
+def table(name):
+    with data_path(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def test_examples_and_labels_name_an_entry_and_one_of_its_senses():
+    rows = table("sense_examples.tsv") + table("corpus_labels.tsv")
+    assert {row["idiom"] for row in rows + table("examples.tsv")} <= {e.idiom for e in LEXICON}
+    numbered = [row for row in rows if row["sense"]]
+    assert all(row["label"] == "idiomatic" for row in numbered)
+    assert all(0 < int(r["sense"]) <= len(LEXICON.find(r["idiom"]).senses) for r in numbered)
+
+
+def test_every_sense_and_every_literal_use_has_an_example():
+    rows = table("sense_examples.tsv") + table("examples.tsv")
+    senses = {(row["idiom"], row.get("sense")) for row in rows}
+    labels = {(row["idiom"], row["label"]) for row in rows}
+    wanted_labels = {(entry.idiom, "idiomatic") for entry in LEXICON}
+    wanted_labels |= {(entry.idiom, "literal") for entry in LEXICON if entry.literal != "never"}
+    wanted_senses = {
+        (entry.idiom, str(number))
+        for entry in LEXICON
+        for number in range(1, len(entry.senses) + 1)
+        if len(entry.senses) > 1
+    }
+    assert (wanted_labels - labels, wanted_senses - senses) == (set(), set())
+
+
+def test_no_example_is_a_near_copy_of_a_sentence_that_the_docs_show():
+    shown = HoldOut.of_files([], LEXICON)
+    rows = contrast_rows(LEXICON) + sense_rows(LEXICON)
+    assert [row.use.text for row in rows if shown.keeps_out(row.use)] == []

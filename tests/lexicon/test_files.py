@@ -1,6 +1,8 @@
 import pytest
 
+from idiomspark.cli import main
 from idiomspark.errors import UsageError
+from idiomspark.lexicon.entries import Sense
 from idiomspark.lexicon.files import load_lexicon
 
 CLEAN = [("café society", "fashionable people"), ("hook, line and sinker", "wholly")]
@@ -96,3 +98,50 @@ def test_restricting():
     ]
     with pytest.raises(UsageError, match="'hit the rof'"):
         lexicon.restrict(["hit the rof"])
+
+
+def saved(tmp_path, text, name="mine.csv"):
+    (path := tmp_path / name).write_text(text, "utf-8")
+    return path
+
+
+def test_each_row_is_a_sense_and_a_repeated_definition_is_one(tmp_path):
+    text = (
+        "idiom,definition,plain,part_of_speech,sentiment,literal\n"
+        "hit the roof,to get angry,get angry,verb,negative,sometimes\n"
+        "hit the roof,to rise sharply,soar,Verb,neutral,\n"
+        "hit the roof,To get angry,,,,\n"
+    )
+    [entry] = load_lexicon(saved(tmp_path, text))
+    assert entry.literal == "sometimes"
+    assert entry.senses == (
+        Sense("to get angry", "get angry", "verb", "negative"),
+        Sense("to rise sharply", "soar", "verb", "neutral"),
+    )
+
+
+def test_semicolons_part_senses_but_not_inside_brackets(tmp_path):
+    text = "idiom\tdefinition\tkind\talternatives\nno go\tfutile (of plans; dated); banned\t\t\n"
+    [entry] = load_lexicon(saved(tmp_path, text))
+    assert [sense.definition for sense in entry.senses] == ["futile (of plans; dated)", "banned"]
+    assert entry.definition == "futile (of plans; dated); banned"
+
+
+def test_added_files_bring_new_entries_and_lie_over_known_ones(tmp_path):
+    first = saved(tmp_path, "idiom,definition\nround the clock,in shifts\n", "a.csv")
+    second = saved(tmp_path, "idiom,definition\nfeed the heron,to waste money\n", "b.csv")
+    builtin, lexicon = load_lexicon(), load_lexicon(added=[first, second])
+    entry = lexicon.find("round the clock")
+    assert len(lexicon) == len(builtin) + 1 and lexicon.has("feed the heron")
+    assert entry.idiom == "around the clock"
+    assert entry.senses == (Sense("in shifts"), *builtin.find(entry.idiom).senses)
+
+
+def test_a_second_lexicon_is_refused_and_added_ones_are_all_read(tmp_path, capsys):
+    first = str(saved(tmp_path, "feed the heron\tto waste money\n", "a.txt"))
+    second = str(saved(tmp_path, "feed the otter\tto save money\n", "b.txt"))
+    with pytest.raises(SystemExit):
+        main(["lookup", "feed the heron", "--lexicon", first, "--lexicon", second])
+    assert "--add-lexicon" in capsys.readouterr().err
+    assert main(["lookup", "feed the heron", "--add-lexicon", first, "--add-lexicon", second]) == 0
+    assert "to waste money" in capsys.readouterr().out

@@ -81,6 +81,8 @@ COMPOUND_HEADS = _words("level front top side standard light model material offi
 
 # The words whose own preposition or particle it is, as in "rely on paper" or "turn out cold".
 GOVERNORS = {
+    "too": _words("not n't never"),  # "not too bad"
+    "mean": _words("i"),  # "I mean, well"
     "out": _words("turn find point figure sort carry set check try start work rule single"),
     "up": _words("make pick set sign give open come"),
     "on": _words(
