@@ -1,6 +1,7 @@
 """What a format's module provides, and what it is given."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -107,6 +108,8 @@ class Reading:
             metadata = self.partitions | (metadata or {})
         if metadata:
             genre, year = self._from_metadata(metadata, genre, year)
+        if genre and not genre.isascii():  # macOS stores an accent apart from its letter
+            genre = unicodedata.normalize("NFC", genre)
         source, name = self.part.source, self.shape.format
         return Document(
             doc_id, source, position, text, genre, year, sentence_ids, piece, name, metadata, origin

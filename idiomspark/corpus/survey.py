@@ -11,6 +11,7 @@ from idiomspark.corpus.formats import format_named
 from idiomspark.corpus.listing import InputFile
 from idiomspark.corpus.options import ReadOptions
 from idiomspark.corpus.splits import COMPRESSED_SHARES, Before, Part, Shape, Share
+from idiomspark.corpus.tables.detection import ID_COLUMN
 from idiomspark.records import Reject
 from idiomspark.storage import archives, compression, limits
 from idiomspark.storage.archives import Step
@@ -29,7 +30,7 @@ LASTING_ERRORS = (
 
 _USUAL_RATIO = 3  # of text to its compressed size
 _GLANCE_BYTES = 512
-# How containers, wide encodings and markup that may be BNC2014 start; tables have tabs.
+# How containers, wide encodings and markup that may be BNC2014 start.
 _OF_NOTE = re.compile(rb"PK|PAR1|\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*+(?:<(?!bncDoc)|$)")
 
 
@@ -62,9 +63,8 @@ def _is_ordinary(path: str) -> bool:
         head = os.read(descriptor, _GLANCE_BYTES)
     finally:
         os.close(descriptor)
-    return not (
-        b"\t" in head or b"\0" in head or _OF_NOTE.match(head) or compression.codec_of(head)
-    )
+    may_be_table = b"\t" in head or ID_COLUMN.encode() in head.lower()
+    return not (may_be_table or b"\0" in head or _OF_NOTE.match(head) or compression.codec_of(head))
 
 
 class _Explorer:

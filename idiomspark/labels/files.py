@@ -147,7 +147,7 @@ def add_rows(labels: LabelSet, rows: Sequence[Row], lexicon: Lexicon, source: st
 
 def _parse(row: Row) -> _Parsed:
     cells = row.cells
-    label = str(cells["label"]).strip()
+    label = str(cells["label"]).strip().removesuffix(".")
     if label.lower() not in _LABELS:
         raise ValueError(f"the label {label!r} is not idiomatic, literal, I or L")
     if missing := [column for column in ("idiom", "text") if column not in cells]:

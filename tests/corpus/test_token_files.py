@@ -115,6 +115,26 @@ def test_sources_tables(write, tmp_path, table, facts):
     assert kinds(rejects) == ["auxiliary"]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        'textID,year,genre,title\r\n7,1990,MAG,"Ice, again"\r\n',
+        "Title;Genre;Year;TextID\nIce, again;MAG;1990;7\n",
+        '"textID"\t"year"\t"genre"\t"title"\n"7"\t"1990"\t"MAG"\t"Ice, again"\n',
+        'textID\tgenre\tyear\ttitle\n7\tMAG\t1990\t"Ice, again"\n',
+        "textID\tyear\tgenre\ttitle\n7.0\t1990.0\tMAG\tIce, again\n",
+    ],
+)
+def test_a_sources_table_that_a_spreadsheet_saved(write, table):
+    [document], rejects = read(write("sources.csv", table), write("a.txt", "@@7 Ice ."))
+    assert (document.genre, document.year, document.metadata["title"]) == (
+        "MAG",
+        1990,
+        "Ice, again",
+    )
+    assert kinds(rejects) == ["auxiliary"]
+
+
 def test_each_corpus_uses_its_own_sources(write, tmp_path):
     for folder, year in (("a", 1990), ("b", 2010)):
         write(f"{folder}/sources.txt", f"11\t{year}\tMAG\t1\tA\tB\n")

@@ -6,9 +6,14 @@ from typing import NamedTuple
 from idiomspark.corpus.reader import Head
 from idiomspark.corpus.splits import Shape
 from idiomspark.storage.decoding import decode
+from idiomspark.storage.delimited import header_readings
 
 SOURCES, WORDS = "sources", "words"
+ID_COLUMN = "textid"
 
+_HEADER_BYTES = 512
+_TEXT_COLUMNS = {"word", "wordid", "wid", "text", "body", "content", "sentence"}
+_DECIMAL_ID = re.compile(rb"\d+[.,]0+\t")
 _GENRE = rb" *(?:ACAD|BLOG|FIC|MAG|MOV|NEWS|NF|SPOK|TV|TV/MOV|WEB) *"
 _COUNT = rb' *"?[\d,]*"? *'
 
@@ -35,6 +40,23 @@ _KNOWN = (
 
 
 def table_shape(head: Head) -> Shape | None:
+    return _as_delivered(head) or _saved_again(head)
+
+
+def _saved_again(head: Head) -> Shape | None:
+    """A sources table from a spreadsheet. It has a delimiter, and `names` include the id's."""
+    top = head.data[:_HEADER_BYTES].partition(b"\n")[0]
+    if ID_COLUMN.encode() not in top.lower():
+        return None
+    for delimiter, cells in header_readings(decode(top).rstrip("\r")):
+        names = tuple(name.strip(" #").lower() for name in cells)
+        is_corpus = not {head.options.text_field.lower(), *_TEXT_COLUMNS}.isdisjoint(names)
+        if ID_COLUMN in names and {"genre", "year", "date"} & set(names) and not is_corpus:
+            return Shape(SOURCES, grid=None, names=names, delimiter=delimiter, body=len(top) + 1)
+    return None
+
+
+def _as_delivered(head: Head) -> Shape | None:
     if b"\t" not in head.data:
         return None
     lines = [line for line in head.lines[:40] if line.strip(b"-\t ")]
@@ -46,12 +68,14 @@ def table_shape(head: Head) -> Shape | None:
     if header[0] in ("wid", "wordid") and "word" in header:
         column = header.index("wordcs" if "wordcs" in header else "word")
         return Shape(WORDS, grid=None, word_column=column)
-    stated = header[1:] if header[0] == "textid" else []
+    stated = header[1:] if header[0] == ID_COLUMN else []
+    if stated and _DECIMAL_ID.match(lines[-1]):
+        return None
     for known in _KNOWN:
         if sum(bool(re.match(known.row, line)) for line in lines) * 2 >= len(lines):
             names = known.names.split()
             further = [name for name in stated if name][len(names) :]
             return Shape(SOURCES, grid=None, names=(*names, *further))
-    if stated and not {"word", "wordid", "wid"} & set(stated):
+    if stated and _TEXT_COLUMNS.isdisjoint(stated):
         return Shape(SOURCES, grid=None, names=tuple(stated))
     return None

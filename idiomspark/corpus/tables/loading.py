@@ -1,5 +1,6 @@
 """Load sources tables and word tables."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,12 +10,13 @@ from idiomspark.corpus.parsing.rows import Rows
 from idiomspark.corpus.parsing.stretches import gather
 from idiomspark.corpus.reading import open_parts
 from idiomspark.corpus.splits import Shape, Split
-from idiomspark.corpus.tables.detection import SOURCES
+from idiomspark.corpus.tables.detection import ID_COLUMN, SOURCES
 from idiomspark.corpus.tables.lookup import ID_BASE, RareWords, Sources, Tables, WordTable
 from idiomspark.corpus.tables.pages import Pages
 from idiomspark.records import Reject
+from idiomspark.storage.delimited import records
 from idiomspark.storage.limits import MIB
-from idiomspark.storage.streams import Stream, as_text
+from idiomspark.storage.streams import Stream, as_text, in_memory
 
 COMMON_WORDS = 4_000_000  # words are numbered by frequency, so the later ones are seldom wanted
 SOURCES_BYTES = 256 * MIB  # compressed; past this, rows lose their long columns
@@ -52,6 +54,8 @@ def _row_blocks(stream: Stream) -> Iterator[Rows]:
 
 
 def _sources(stream: Stream, source: str, shape: Shape, room: int) -> Sources:
+    if shape.delimiter:
+        stream, shape = _as_delivered(stream, shape)
     ids, pages = [], Pages(_SOURCES_PER_PAGE)
     long_columns = [n for n, name in enumerate(shape.names, 1) if name in _LONG_COLUMNS]
     for rows in _row_blocks(stream):
@@ -63,6 +67,19 @@ def _sources(stream: Stream, source: str, shape: Shape, room: int) -> Sources:
         ids.append(keys[good])
     keys, first = np.unique(np.concatenate(ids), return_index=True)  # the first of a repeated id
     return Sources(source, shape.names, keys, first.astype(np.uint32), pages)
+
+
+def _as_delivered(stream: Stream, shape: Shape) -> tuple[Stream, Shape]:
+    """A spreadsheet's rows with tabs, without quotes, and with the id first."""
+    stream.seek(shape.body)
+    at, lines = shape.names.index(ID_COLUMN), []
+    for record in records(stream, shape.delimiter, len(shape.names)):
+        cells = [b" ".join(cell.split()) for cell in record.cells]
+        if len(cells) > at:
+            text_id = re.sub(rb"[.,]0+$", b"", cells.pop(at))
+            lines.append(b"\t".join([text_id, *cells]))
+    names = (*shape.names[:at], *shape.names[at + 1 :])
+    return in_memory(b"\n".join(lines)), shape._replace(names=names)
 
 
 def _words(stream: Stream, source: str, shape: Shape, room: int) -> WordTable:

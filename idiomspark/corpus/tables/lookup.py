@@ -19,6 +19,7 @@ _ID = re.compile(r"[0-9A-Za-z]{1,12}")
 _NAME_GENRES = {"acad", "blog", "fic", "mag", "mov", "news", "nf", "spok", "tv", "tvm", "web"}
 _NAME_YEAR = re.compile(r"(?:18|19|20)\d\d")
 _NOW_NAME = re.compile(r"(?:^|_)([12]\d)[-_](?:0[1-9]|1[0-2])[-_][a-z]{2}\d?$")
+_QUOTED = re.compile(r'"(?=.*[,"].*")((?:[^"]|"")*)"')
 _SHORT_DATE = re.compile(r"(\d\d)-\d\d-\d\d")  # NOW's
 
 
@@ -40,8 +41,14 @@ class Sources(NamedTuple):
         if at == len(self.ids) or self.ids[at] != key:
             return None
         cells = decode(self.rows[int(self.row_numbers[at])]).replace("\0", " ").split("\t")
-        pairs = zip(self.names, map(str.strip, cells), strict=False)
+        pairs = zip(self.names, map(_unquoted, cells), strict=False)
         return {name: cell for name, cell in pairs if name and cell}
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet puts quotes round a cell that has a comma or a quote."""
+    quoted = _QUOTED.fullmatch(cell := cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 class RareWords(NamedTuple):
