@@ -11,7 +11,7 @@ demo: $(VENV)/.installed
 	$(RUN) idiomspark kwic out/demo --idiom "hit the roof"
 
 test: $(VENV)/.installed-dev
-	$(RUN) pytest
+	$(RUN) pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.installed-dev
 	$(RUN) ruff check .
@@ -20,7 +20,7 @@ lint: $(VENV)/.installed-dev
 	$(RUN) lint-imports
 
 tools:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "idiomspark needs Python 3.11 or newer; name one with PYTHON=")'
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else "idiomspark needs Python 3.11, 3.12 or 3.13; name one with PYTHON=")'
 	@$(PYTHON) -m idiomspark.spark.java
 
 $(VENV)/.installed: pyproject.toml | tools

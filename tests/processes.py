@@ -12,7 +12,10 @@ from pathlib import Path
 
 import pyspark
 
+from tests.helpers import ROOT
+
 SPARK_BIN = Path(pyspark.__file__).parent / "bin"
+SUBMIT, JOB = SPARK_BIN / "spark-submit", ROOT / "jobs/classify_corpus.py"
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
@@ -35,6 +38,11 @@ def wait_for(condition, what, seconds=180):
 def is_open(port):
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def receipts(folder):
+    """Of the tasks that a run with the output `out` has finished."""
+    return list(folder.glob(".out.partial/_work/*-0*.json"))
 
 
 def environment(**more):

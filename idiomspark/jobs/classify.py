@@ -1,25 +1,23 @@
 """The steps of the main job: check everything, plan, run the tasks, publish."""
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from idiomspark import __version__
-from idiomspark.corpus import ReadOptions
-from idiomspark.errors import IdiomsparkError, UsageError
+from idiomspark.errors import IdiomsparkError
 from idiomspark.jobs import classify_totals as totals
 from idiomspark.jobs.appending import other_form
 from idiomspark.jobs.classify_inputs import JOB, Corpus, EarlierOutput, Input
+from idiomspark.jobs.classify_settings import ClassifySettings, carried_over, check_call, recipe_of
 from idiomspark.jobs.locations import local_copy, open_destination
-from idiomspark.jobs.settings import CorpusSettings, Finished
+from idiomspark.jobs.settings import Finished
 from idiomspark.pipeline.ledger import Ledger, differences
 from idiomspark.pipeline.parts import PartWriter
 from idiomspark.pipeline.resources import Resources, load_resources
-from idiomspark.pipeline.schema import TABLES
 from idiomspark.spark.classify import pack, run_tasks, tasks_of, warming_up
 from idiomspark.spark.context import is_submitted, spark_context, spark_map
 from idiomspark.storage.destination import PLAN, Destination
@@ -27,34 +25,14 @@ from idiomspark.storage.destination import PLAN, Destination
 if TYPE_CHECKING:
     from idiomspark.spark.context import SparkContext
 
-# The options that say how a file's bytes become documents.
-_READING = [f.name for f in fields(ReadOptions) if f.name not in ("storage", "exclude")]
-
-
-@dataclass(frozen=True, kw_only=True)
-class ClassifySettings(CorpusSettings):
-    lexicon: str | None = None
-    add_lexicon: Sequence[str] = ()
-    idiom: Sequence[str] = ()
-    kind: str | None = None
-    model: str | None = None
-    method: str | None = None
-    encoder: str | None = None
-    paraphrases: str | None = None
-    reclassify: str | None = None
-    no_text: bool = False
-    resume: bool = False
-    append: bool = False
-    task_bytes: int = 128 << 20
-
 
 def run(settings: ClassifySettings) -> Finished:
     started = time.monotonic()
-    _check_call(settings)
+    check_call(settings)
     scanned = None
     if settings.reclassify:
         scanned = EarlierOutput.open(settings.reclassify, settings.storage)
-    settings = _carried_over(settings, scanned)
+    settings = carried_over(settings, scanned)
     given = [settings.lexicon, settings.model, settings.paraphrases]
     read = [*settings.input, *given, *settings.add_lexicon, settings.reclassify, settings.encoder]
     destination = open_destination(settings, read, extend=settings.append or settings.resume)
@@ -65,7 +43,7 @@ def run(settings: ClassifySettings) -> Finished:
         if is_submitted():
             spark()  # YARN gives a driver 100 seconds to start it, and a listing may take longer
         resources = _resources(settings)
-        recipe = _recipe(settings, resources, scanned)
+        recipe = recipe_of(settings, resources, scanned)
         source = scanned or Corpus(settings, destination)
         base = None
         if destination.earlier and settings.append:
@@ -150,41 +128,6 @@ class _Run:
         return Ledger.start(self.destination, key, bounds)
 
 
-def _check_call(settings: ClassifySettings) -> None:
-    if settings.reclassify and (
-        settings.input or settings.exclude or settings.idiom or settings.kind or settings.append
-    ):
-        raise UsageError(
-            "--reclassify keeps the earlier rows; "
-            "leave out --input, --exclude, --idiom, --kind and --append"
-        )
-    if settings.append and settings.overwrite:
-        raise UsageError("--append keeps an output and --overwrite replaces it; give one of them")
-    if settings.append and not settings.input:
-        raise UsageError("--append needs --input")
-
-
-def _carried_over(settings: ClassifySettings, earlier: EarlierOutput | None) -> ClassifySettings:
-    """--reclassify takes the earlier run's idioms and paraphrases, unless it is given others.
-    Their paths are made absolute, so that it can find them again."""
-    before = earlier.run["settings"] if earlier else {}
-    if earlier and "recipe" in earlier.run and not settings.lexicon:
-        settings = replace(settings, idiom=before["idiom"] or (), kind=before["kind"])
-
-    def absolute(path: str) -> str:
-        return path if "://" in path else os.path.abspath(os.path.expanduser(path))
-
-    lexicon = settings.lexicon or before.get("lexicon")
-    paraphrases = settings.paraphrases or before.get("paraphrases")
-    added = settings.add_lexicon or before.get("add_lexicon") or ()
-    return replace(
-        settings,
-        lexicon=lexicon and absolute(lexicon),
-        add_lexicon=[*map(absolute, added)],
-        paraphrases=paraphrases and absolute(paraphrases),
-    )
-
-
 def _resources(settings: ClassifySettings) -> Resources:
     return load_resources(
         lexicon=local_copy(settings.lexicon, settings),
@@ -196,23 +139,6 @@ def _resources(settings: ClassifySettings) -> Resources:
         kind=settings.kind,
         add_lexicon=[local_copy(path, settings) for path in settings.add_lexicon],
     )
-
-
-def _recipe(
-    settings: ClassifySettings, resources: Resources, scanned: EarlierOutput | None
-) -> dict[str, Any]:
-    """All that shapes the rows, but for the inputs. Rows of one output share one recipe."""
-    reading = {f"--{name.replace('_', '-')}": getattr(settings, name) for name in _READING}
-    recipe = resources.fingerprints | {
-        "method": resources.annotator.method,
-        "columns": {name: schema.names for name, schema in TABLES.items()},
-        "--no-text": settings.no_text,
-        **reading,
-    }
-    if scanned:  # what was found stays as the earlier run found it
-        earlier = scanned.run.get("recipe", {})
-        recipe |= {name: earlier.get(name) for name in ("lexicon", *reading)}
-    return recipe
 
 
 def _is_done(

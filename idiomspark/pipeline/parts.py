@@ -38,9 +38,7 @@ class Receipt:
     faults: list[str] = field(default_factory=list)  # the first few rejects that lost text
     left_out: list[str] = field(default_factory=list)  # the first few that were skipped or excluded
     pieces: list[PieceRow] = field(default_factory=list)
-    unopened: list[str] = field(
-        default_factory=list
-    )  # the file of each split that was out of reach
+    unopened: list[str] = field(default_factory=list)  # files that were out of reach
 
     def add(self, other: "Receipt") -> None:
         self.files += other.files

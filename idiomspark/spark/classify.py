@@ -13,7 +13,7 @@ import numpy as np
 
 from idiomspark.pipeline.ledger import Ledger
 from idiomspark.pipeline.parts import PartWriter, Receipt
-from idiomspark.spark.context import broadcast_function
+from idiomspark.spark.context import broadcast
 from idiomspark.spark.failures import plain_failures
 from idiomspark.storage.stores import Store
 
@@ -86,7 +86,7 @@ def run_tasks(
 
     pending = [task for task in tasks if task.number not in finished]
     done = context.accumulator(sum(task.weight for task in tasks if task.number in finished))
-    shared = broadcast_function(context, work)
+    shared = broadcast(context, work)
     # Executors cannot call Hadoop from Python, so there the driver writes their files.
     store = None if staging.driver_system else staging
 

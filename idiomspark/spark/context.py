@@ -1,7 +1,6 @@
 """Starts Spark with our defaults beneath the user's settings, and spreads work over it."""
 
 import os
-import pickle
 import re
 import signal
 import sys
@@ -20,7 +19,7 @@ from idiomspark.errors import UsageError
 from idiomspark.records import ParallelMap
 from idiomspark.spark.failures import plain_failures
 from idiomspark.spark.java import check_java
-from idiomspark.spark.memory import long_lived
+from idiomspark.spark.pickling import pickled, unpickled
 
 if TYPE_CHECKING:
     from pyspark import SparkConf, SparkContext
@@ -139,7 +138,7 @@ def spark_map(context: "SparkContext") -> ParallelMap:
     def parallel_map(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
         if not items:
             return []
-        shared = broadcast_function(context, function)
+        shared = broadcast(context, function)
         slices = min(len(items), max(2 * context.defaultParallelism, len(items) // 256))
         try:
             return context.parallelize(items, slices).map(lambda item: shared.value(item)).collect()
@@ -149,27 +148,17 @@ def spark_map(context: "SparkContext") -> ParallelMap:
     return parallel_map
 
 
-def broadcast_function(context: "SparkContext", function: Callable[..., Any]) -> Any:
-    """Sends a function out once, with whatever arrays it holds. Tasks call its `value`."""
-    from pyspark import cloudpickle
-
-    try:
-        pickled = pickle.dumps(function)  # three times quicker for a matcher
-    except (pickle.PicklingError, AttributeError):
-        pickled = cloudpickle.dumps(function)
-    return context.broadcast(_Shipped(pickled))
+def broadcast(context: "SparkContext", value: object) -> Any:
+    """Sends a value or a function out once, with whatever it holds. Tasks read its `value`."""
+    add_archive = None if _is_local(context.master) else context.addArchive
+    return context.broadcast(_Shipped(pickled(value, add_archive)))
 
 
 class _Shipped:
-    """Unpickles as the function itself; a broadcast alone cannot carry a closure."""
+    """Unpickles as the value itself; a broadcast alone cannot carry a closure."""
 
-    def __init__(self, pickled: bytes) -> None:
-        self._pickled = pickled
+    def __init__(self, data: bytes) -> None:
+        self._data = data
 
     def __reduce__(self) -> tuple[Callable[[bytes], Any], tuple[bytes]]:
-        return _unpickle, (self._pickled,)
-
-
-def _unpickle(pickled: bytes) -> Any:
-    with long_lived():
-        return pickle.loads(pickled)
+        return unpickled, (self._data,)

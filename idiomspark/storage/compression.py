@@ -4,19 +4,15 @@ import bz2
 import gzip
 import lzma
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable
 from typing import Any
 
+from backports import zstd
+
 from idiomspark.storage import limits
 from idiomspark.storage.streams import Chunks, Converted, Stream
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _CHUNK_BYTES = 1 << 16  # fixed, so that every task finds damage at the same offset
 _LONG_WINDOW: Any = {zstd.DecompressionParameter.window_log_max: 31}  # as `zstd --long=31` writes

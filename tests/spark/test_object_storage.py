@@ -12,7 +12,7 @@ from idiomspark.storage.stores import Store
 from tests import servers
 from tests.helpers import FEW_IDIOMS, rows
 
-pytestmark = pytest.mark.spark
+pytestmark = [pytest.mark.spark, pytest.mark.slow]
 S3 = pytest.param(
     servers.seaweedfs,
     marks=pytest.mark.skipif(not shutil.which("weed"), reason="needs conda-forge's seaweedfs"),
