@@ -15,11 +15,11 @@ from idiomspark.corpus.parsing.typography import plain_letters
 from idiomspark.corpus.splits import Part, Shape, Share
 from idiomspark.corpus.tables.lookup import Tables
 from idiomspark.records import Document, Origin, Piece, Reject
+from idiomspark.storage.compression import without_compression
 from idiomspark.storage.decoding import to_utf8
 from idiomspark.storage.streams import HEAD_BYTES, Stream
 
-_COMPRESSED = r"(?:\.(?:gz|bz2|xz|zstd?))?$"
-_ENDINGS = re.compile(rf"(?<=.)(?:\.[A-Za-z]\w{{0,7}})?{_COMPRESSED}", re.IGNORECASE)
+_ENDING = re.compile(r"(?<=.)\.[A-Za-z]\w{0,7}$")
 _PARTITION = re.compile(r"(?<=/)([^/=]+)=([^/]*)(?<!!)(?=/)")
 _NULL_PARTITIONS = ("", "__HIVE_DEFAULT_PARTITION__")
 _PROLOG = rb"(?:\s++|<\?.*?>|<!--.*?-->|<!(?i:doctype)[^>\[]*+(?:\[.*?\]\s*)?>)*+"
@@ -32,7 +32,7 @@ class Head:
 
     def __init__(self, data: bytes, source: str, options: ReadOptions) -> None:
         self.data, self.options = data, options
-        self.name = re.sub(_COMPRESSED, "", source[-32:].lower(), count=1)
+        self.name = without_compression(source[-32:].lower())
         self.root = _ROOT.match(data)  # the first tag, if the file starts as markup
 
     @cached_property
@@ -63,7 +63,7 @@ class Reading:
         self.part, self.shape, self.options = part, shape, options
         self.tables, self.counts = tables, counts
         self.is_at_first_record = part.start == 0
-        self.name = _ENDINGS.sub("", part.source.rpartition("/")[2], count=1)
+        self.name = _ENDING.sub("", without_compression(part.source.rpartition("/")[2]))
         folders = _PARTITION.findall(part.source) if "=" in part.source else []
         self.partitions = {unquote(k): unquote(v) for k, v in folders if v not in _NULL_PARTITIONS}
         # Missing ids are made from this. Spark gives a file the same name in each partition.

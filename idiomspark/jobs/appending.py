@@ -1,6 +1,7 @@
 """Which files `--append` has to scan. The table `inputs` lists those that an output has."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.pipeline.schema import InputRow
 from idiomspark.records import Reject
 from idiomspark.storage import runfile
+from idiomspark.storage.compression import without_compression
 from idiomspark.storage.decoding import printable
 from idiomspark.storage.filesystems import StorageOptions, resolve
 from idiomspark.storage.stores import Store
@@ -28,17 +30,26 @@ class Choice(NamedTuple):
 
 
 def choose(files: Sequence[InputFile], had: Sequence[InputRow], storage: StorageOptions) -> Choice:
-    """Refuses a file that has changed or moved, since its texts would be counted twice."""
+    """Refuses a file that was changed, moved or packed, since its texts would be counted twice."""
     identity = Identities()
     by_identity = {row.path: row for row in had}
-    by_stamp = {(posixpath.basename(row.path), row.size, row.modified): row for row in had}
+    times = Counter(row.modified for row in had)
+
+    def stamp(path: str, size: int, time: float) -> tuple[str, int, float]:
+        """What a move keeps. Files out of one archive share a time, so there the name counts."""
+        return posixpath.basename(path) if times[time] > 1 else "", size, time
+
+    by_stamp = {stamp(row.path, row.size, row.modified): row for row in had}
+    by_name = {without_compression(row.path): row for row in had}
     choice, problems = Choice([], []), []
     for file in files:
         path = printable(identity(file.path))
         if (row := by_identity.get(path)) is None:
-            twin = by_stamp.get((posixpath.basename(path), file.size, file.mtime))
+            twin = by_stamp.get(stamp(path, file.size, file.mtime))
             if twin and not _exists(twin.path, storage):
                 problems.append(f"{printable(file.path)} has moved here from {twin.path}")
+            elif twin := by_name.get(without_compression(path)):
+                problems.append(f"{printable(file.path)} is {twin.path}, packed or unpacked")
             choice.new.append(file)
         elif (row.size, row.modified) != (file.size, file.mtime):
             problems.append(f"{printable(file.path)} has changed")

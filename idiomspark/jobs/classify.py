@@ -103,7 +103,11 @@ class _Run:
             "recipe": self.recipe,
             **totals.recorded(total, settings, self.base or self.scanned),
             "tasks": {"all": len(receipts), "resumed": len(finished)},
-            "spark": {"master": context.master, "cores": context.defaultParallelism},
+            "spark": {
+                "version": context.version,  # a cluster's own PySpark is no installed package
+                "master": context.master,
+                "cores": context.defaultParallelism,
+            },
             "timings": {
                 "start_seconds": round(ready - self.started, 2),
                 "scan_seconds": round(time.monotonic() - ready, 2),

@@ -22,12 +22,17 @@ _SIGNATURES = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
+_ENDING = re.compile(r"(?<=.)\.(?:gz|bz2|xz|zstd?)$", re.IGNORECASE)
 _OPENERS: dict[str, Callable[[Any], Any]] = {
     "gzip": gzip.open,
     "bzip2": bz2.open,
     "xz": lzma.open,
     "zstd": lambda file: zstd.open(file, options=_LONG_WINDOW),
 }
+
+
+def without_compression(name: str) -> str:
+    return _ENDING.sub("", name)
 
 
 def codec_of(head: bytes) -> str | None:

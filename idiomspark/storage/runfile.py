@@ -18,6 +18,7 @@ _LIBRARIES = (
     "pyspark",
     "pyarrow",
     "numpy",
+    "numba",
     "scipy",
     "gensim",
     "scikit-learn",

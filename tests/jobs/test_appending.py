@@ -1,3 +1,4 @@
+import gzip
 import os
 
 import pytest
@@ -13,6 +14,7 @@ pytestmark = [pytest.mark.spark, pytest.mark.usefixtures("spark")]
 def lake(tmp_path):
     (lake := tmp_path / "lake").mkdir()
     (lake / "monday.txt").write_text("@@1001 <p> The boss hit the roof .\n")
+    os.utime(lake / "monday.txt", (5, 5))
     (lake / "sources.txt").write_text("1001\t1990\tMAG\t1\tA\tB\n1002\t1991\tFIC\t1\tA\tB\n")
     (lake / "_SUCCESS").touch()
     return lake
@@ -69,12 +71,16 @@ def test_what_would_mix_or_double_rows_is_refused(lake, tmp_path, capsys):
     assert "in the wlp form" in refusal()
     (lake / "wlp.txt").unlink()
     (lake / "old").mkdir()
-    (lake / "monday.txt").rename(lake / "old/monday.txt")
-    assert "old/monday.txt has moved" in refusal()
+    packed = lake / "monday.txt.gz"
+    packed.write_bytes(gzip.compress((lake / "monday.txt").read_bytes()))
+    assert "monday.txt, packed or unpacked" in refusal()
+    packed.unlink()
+    (lake / "monday.txt").rename(lake / "old/renamed.txt")
+    assert "old/renamed.txt has moved" in refusal()
     (lake / "monday.txt").write_text("@@1001 <p> Rewritten .\n")
     assert "lake/monday.txt has changed" in refusal()
     assert snapshot(tmp_path / "out") == before
-    assert classify(lake, "--append", "--exclude", "monday.txt") == 0
+    assert classify(lake, "--append", "--exclude", "monday.txt", "old") == 0
     assert len(rows(tmp_path / "out")) == 2
 
 

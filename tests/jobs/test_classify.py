@@ -55,6 +55,12 @@ def test_the_counts_are_those_of_the_tables(sample):
     assert pq.read_table(sample / "rejects").schema.names == ["source", "position", "reason"]
 
 
+def test_the_run_names_what_it_ran_on(sample):
+    run = run_of(sample)
+    assert run["spark"]["version"] == run["versions"]["pyspark"]
+    assert {"idiomspark", "python", "numba", "pyarrow"} <= run["versions"].keys()
+
+
 def test_partitioning_changes_no_row(sample, tmp_path):
     assert classify(tmp_path / "out", "--task-bytes", 3000) == 0
     assert run_of(tmp_path / "out")["tasks"]["all"] > 3
