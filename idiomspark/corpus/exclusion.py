@@ -11,11 +11,17 @@ from idiomspark.storage.decoding import printable
 from idiomspark.storage.filesystems import local_path
 
 EXCLUDED, SKIPPED = "excluded", "skipped"  # kinds of reject
-# They hold second copies of the data: git's (LFS included), Hugging Face's, Hadoop's, Spark's,
-# Jupyter's and this program's own.
+# They hold second copies of the data: those of version control (git's LFS included), Hugging Face,
+# Hadoop, Spark, Jupyter and this program.
 _WORKING_FOLDER = re.compile(
-    r"/(\.git|\.cache|_temporary|\.spark-staging-[^/]+|\.ipynb_checkpoints"
-    r"|\.[^/]+\.(?:partial|replaced))(?=/)"
+    r"/(\.git|\.svn|\.hg|\.dvc|\.cache|_temporary|\.spark-staging-[^/]+|_spark_metadata"
+    r"|\.ipynb_checkpoints|\.[^/]+\.(?:partial|replaced))(?=/)"
+)
+# Delta's, Hudi's and Iceberg's record of which files make up a table now.
+_TABLE_LOG = re.compile(r"/(?:_delta_log|\.hoodie)(?=/)|/metadata(?=/[^/]+\.metadata\.json$)")
+_TABLE_REASON = (
+    "not a corpus file: the log of a Delta, Hudi or Iceberg table. Rows that the table has deleted "
+    "or rewritten are read too; to avoid that, load it with Spark and use classify_dataframe"
 )
 
 
@@ -42,6 +48,8 @@ class Exclusion:
             for end in re.finditer("!?/|$", path[start + 1 :]):
                 if expression.match(part := path[: start + 1 + end.start()]):
                     return Reject(printable(part), None, _reason(unwanted))
+        if log := _TABLE_LOG.search(path, start):
+            return Reject(printable(path[: log.end()]), None, _TABLE_REASON)
         return None
 
 

@@ -95,7 +95,7 @@ def _has_angle_tags(head: Head) -> bool:
 
 def _columnar(head: Head) -> str | None:
     """Lines of many cells, of several with no sentence among them, or below a header row."""
-    lines = head.lines[:40]
+    lines = [line for line in head.lines[:80] if not line.startswith(b"# ")][:40]
     for delimiter in (b"\t", b"|", b";", b","):
         if len(lines) < 3 or sum(delimiter in line for line in lines[:3]) < 2:
             continue

@@ -193,10 +193,12 @@ ANNOTATED = {
     "tagged as Brown": _tagged("{w}/nn-tl", end="\n\n\t"),
     "tagged by CLAWS": _tagged("{w}_NN1", end=" </s>\n"),
     "tagged with lemmas": _tagged("{w}_NN_x"),
+    "tagged twice": _tagged("{w}_NN NCOMP", "\n", "\n\n"),
     "tagged in chunks": "=====\n" + _tagged("[ {w}/NN ]"),
     "columns": "-DOCSTART- -X- O\n\n" + _tagged("{w} NN B-NP", "\n", "\n\n"),
     "columns aligned": _tagged("doc/1   0  {n}  {w}   NN  *", "\n", "\n\n"),
     "conllu with more columns": _tagged("{n}\t{w}" + "\t_" * 8 + "\t*", "\n", "\n\n"),
+    "conllu with trailing spaces": _tagged("{n}\t{w}" + "\t_" * 8 + "  ", "\n", "\n \n"),
     "conllu with fewer": "# global.columns = ID UPOS FORM\n" + _tagged("{n}\tX\t{w}", "\n", "\n\n"),
     "sentences": "1\tOla broke the ice.\n2\tNobody at the café laughed.\n",
     "wiki": '<doc id="7" title="Q &amp; A">\nOla broke the ice.\n</doc>\n'

@@ -45,6 +45,7 @@ def test_only_the_words_are_read(write, name, line_end):
         ("<$A>\n<ICE-ZZ:S1A-001#1:1:A>\nI left <,> early\n", "ICE"),
         ("A title\n" + "<name t=1>Ola</name> left for <place t=2>Oslo</place> now\n" * 4, "tags"),
         ("".join(f"{n}|Ola|Oslo|She left early\n" for n in range(5)), "4 columns"),
+        ("# A remark\n# Another\n" + "a|Ola|Oslo|She left early\n" * 5, "4 columns"),
         ("".join(f"word{n} {n}\n" for n in range(30)), "parted by spaces"),
         ("Ola#NNP broke#VBD the#DT ice#NN .#.\n", "tagged"),
         ("NNP_Ola VBD_broke DT_the NN_ice ._.\n", "tagged"),

@@ -26,10 +26,19 @@ def listed(root, *inputs, exclude=()):
 
 @pytest.mark.parametrize("inputs", [["set"], ["set/**/*.txt"], ["s*"], ["set/_temporary", "set"]])
 def test_working_folders_are_skipped_and_named_once(write, root, inputs):
-    folders = [".git", ".cache", "_temporary", ".out.partial"]
+    folders = [".git", ".dvc", ".cache", "_temporary", "_spark_metadata", ".out.partial"]
     for name in ("a.txt", *(f"{folder}/0/{n}.txt" for folder in folders for n in "ab")):
         write(f"set/{name}", "Text.")
     assert listed(root, *inputs) == (["set/a.txt"], {f"set/{f}": "skipped" for f in folders})
+
+
+@pytest.mark.parametrize("log", ["_delta_log/0.json", ".hoodie/a", "metadata/v1.metadata.json"])
+def test_a_table_that_keeps_its_old_files_is_reported(write, root, log):
+    for name in ("a.parquet", log):
+        write(f"set/{name}", "x")
+    folder = log.partition("/")[0]
+    assert listed(root, "set") == (["set/a.parquet"], {f"set/{folder}": "not a corpus file"})
+    assert listed(root, "set", exclude=[folder])[1] == {f"set/{folder}": "excluded"}
 
 
 @pytest.mark.parametrize("name", ["me/.cache/set", "*/.cache/set", "me/.cache/*"])

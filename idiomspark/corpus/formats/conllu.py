@@ -18,7 +18,7 @@ _COLUMNS = tuple("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split())
 _DECLARED_COLUMNS = re.compile(rb"# ?global\.columns *= *(ID [ -~]*)")  # CoNLL-U Plus
 # Ten columns are not enough to go by: the head is a number, and only forms and lemmas have spaces.
 _ROW = re.compile(
-    rb"\d+(?:[-.]\d+)?(?:\t[^\t]*){2}(?:\t[^\t ]*){3}\t(?:\d+|[_-]?)(?:\t[^\t ]*){3,}$"
+    rb"\d+(?:[-.]\d+)?(?:\t[^\t]*){2}(?:\t[^\t ]*){3}\t(?:\d+|[_-]?)(?:\t[^\t ]*){3,} *$"
 )
 _META = re.compile(rb"^# ?meta::([\w:.-]+) *=(.*)", re.MULTILINE)
 _BOUNDARIES = {"newdoc": re.compile(rb"\n(?=# ?newdoc)"), "": re.compile(rb"\n\r?\n")}

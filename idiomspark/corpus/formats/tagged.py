@@ -16,6 +16,8 @@ _SEPARATORS = "/_|"
 _NO_WORD = re.compile(rb"(?<!\S)(?:[\[\]^]|={5,}|</?[A-Za-z][^<>\n]*>|\*\*\d+;\d+;\S+)(?!\S)")
 # A line's reference, such as `12` and a tab, Brown's `SA01:1` or LOB's `A01 2`.
 _REFERENCE = re.compile(rb"(?m)^(?:\d+\t|S?[A-R]\d\d[: ] *\d+ )")
+# With a token to a line, further tags may follow it after spaces: `is_VPRT BEMA`.
+_FURTHER_TAGS = re.compile(rb"(?m)^([^\s_]++_\S++)(?: [A-Z][A-Za-z\d]*+)++(?=[ \r]*$)")
 _BRACKETS = {b"-LRB-": b"(", b"-RRB-": b")", b"-LCB-": b"{", b"-RCB-": b"}", b"\\/": b"/"}
 _BOUNDARY = re.compile(rb"\n")
 _BLANK_LINE = re.compile(rb"\S\s*?\n[ \t\r]*+\n\s*+\S")
@@ -27,7 +29,7 @@ def _tokens(head: Head) -> list[bytes]:
 
 
 def _only_tokens(data: bytes) -> bytes:
-    return _NO_WORD.sub(b"", _REFERENCE.sub(b"", data))
+    return _NO_WORD.sub(b"", _FURTHER_TAGS.sub(rb"\1", _REFERENCE.sub(b"", data)))
 
 
 def sniff(head: Head) -> Shape | None:
