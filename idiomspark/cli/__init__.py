@@ -26,6 +26,8 @@ COMMANDS = {
     "lookup": "show an idiom's meaning, or find idioms by meaning",
     "kwic": "print concordance lines from an output",
     "stats": "print frequencies from an output",
+    "compare": "find the key idioms of one subcorpus against another",
+    "profile": "show one idiom's forms, senses, collocates and spread",
     "report": "write an output up as one HTML page",
     "sample": "draw rows from an output as a sheet to label",
 }

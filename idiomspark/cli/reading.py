@@ -2,39 +2,44 @@
 
 import argparse
 import re
-import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 
 from idiomspark.cli.options import positive, storage_of
+from idiomspark.cli.results import warn
 from idiomspark.errors import UsageError
 from idiomspark.records import IDIOMATIC, LITERAL
-from idiomspark.report.database import Output, open_output
-from idiomspark.report.selection import UNKNOWN, Selection, find_genres, find_idioms
-from idiomspark.report.terminal import harmless
+from idiomspark.report.conditions import UNKNOWN, Term, conditions, in_genres, in_years
+from idiomspark.report.database import Output, open_outputs
+from idiomspark.report.fields import BUILT_IN, Field, Fields
+from idiomspark.report.groups import add_groups, add_groups_file
+from idiomspark.report.mixing import reconcile
+from idiomspark.report.names import find_idioms
+from idiomspark.report.selection import Selection
 from idiomspark.storage.decoding import printable
 
-FORMATS = ("text", "csv", "tsv", "jsonl")
+_TOTAL = "total"
+_FIELDS = f"The fields are {', '.join(BUILT_IN)}, document, and each key of `metadata`."
 
 
-def add_file_options(
-    parser: argparse.ArgumentParser, formats: Sequence[str] = (), default: str | None = None
-) -> None:
-    parser.add_argument("folder", metavar="OUTPUT", help="a folder that `classify` wrote")
-    add = parser.add_argument_group("files").add_argument
-    purpose = f"the file to write (default: {default or 'standard output'})"
-    add("--output", metavar="FILE", default=default, help=purpose)
-    add("--overwrite", action="store_true", help="replace that file if it exists")
-    if formats:
-        add("--format", choices=formats, help=f"default: by the file's ending, else {formats[0]}")
-    add("--s3-endpoint", metavar="URL", help="an S3 server other than Amazon's")
-    add("--s3-region", metavar="NAME", help="its region; keys come from the AWS_* variables")
+class Study(NamedTuple):
+    """The opened outputs, and what the options choose from them."""
+
+    output: Output
+    fields: Fields
+    selection: Selection
+    by: list[Field]
 
 
-def add_filters(parser: argparse.ArgumentParser) -> None:
+def add_filters(parser: argparse.ArgumentParser, by: str, idiom: str = "only these idioms") -> None:
+    """`by` and `idiom` say what those options do in this command."""
+    parser.add_argument(
+        "folders", metavar="OUTPUT", nargs="+", help="folders that `classify` wrote"
+    )
     add = parser.add_argument_group("which uses").add_argument
-    add("--idiom", metavar="NAME", nargs="+", action="extend", help="only these idioms")
+    add("--idiom", metavar="NAME", nargs="+", action="extend", help=idiom)
     add("--label", type=_label, choices=(IDIOMATIC, LITERAL), help="only uses with this label")
     add("--min-score", metavar="P", type=_score, help="the least probability of idiomatic")
     add("--max-score", metavar="P", type=_score, help="the greatest")
@@ -42,6 +47,27 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     add("--genre", metavar="NAME", nargs="+", action="extend", help=purpose)
     purpose = f"years, ranges such as 1990-1999, or {UNKNOWN}"
     add("--year", metavar="YEAR", nargs="+", action="extend", type=_years, help=purpose)
+    purpose = "such as country=GB, 'variation=passive|fronted' or 'genre!=W*'; repeatable"
+    add("--where", metavar="FIELD=PATTERN", action="append", help=purpose)
+    add("--unique", action="store_true", help="count a repeated sentence once")
+    add = parser.add_argument_group("groups", _FIELDS).add_argument
+    add("--by", metavar="FIELD", nargs="+", action="extend", help=by)
+    purpose = "a value of the field `group`, such as 'talk:genre=S conv'; repeatable"
+    add("--group", metavar="NAME:FIELD=PATTERN", action="append", help=purpose)
+    purpose = "a table such as `genre,register`, whose new columns become fields; repeatable"
+    add("--groups", metavar="FILE", action="append", help=purpose)
+
+
+def add_sides(parser: argparse.ArgumentParser, required: bool) -> None:
+    add = parser.add_argument_group("the two subcorpora").add_argument
+    purpose = "the one whose key idioms are sought; repeatable, as --where is"
+    add("--focus", metavar="FIELD=PATTERN", action="append", required=required, help=purpose)
+    purpose = "the one it is held against (default: the rest)"
+    add("--reference", metavar="FIELD=PATTERN", action="append", help=purpose)
+
+
+def terms(texts: Sequence[str] | None) -> list[Term]:
+    return [Term.parse(printable(text)) for text in texts or ()]
 
 
 def count(text: str) -> int:
@@ -71,37 +97,27 @@ def _years(text: str) -> tuple[int, int] | None:
     return int(found[1]), int(found[2] or found[1])
 
 
-def opened(arguments: argparse.Namespace) -> AbstractContextManager[Output]:
-    return open_output(arguments.folder, storage_of(arguments))
+@contextmanager
+def opened(arguments: argparse.Namespace, by: Sequence[str] = ()) -> Iterator[Study]:
+    """`by` is the default of that option."""
+    with open_outputs(arguments.folders, storage_of(arguments), cache(warn)) as output:
+        reconcile(output)
+        fields = Fields(output)
+        for path in arguments.groups or ():
+            add_groups_file(fields, path)
+        add_groups(fields, [printable(text) for text in arguments.group or ()])
+        names = [printable(name) for name in arguments.by or by if name != _TOTAL]
+        yield Study(output, fields, _selection(arguments, fields), fields.find_all(names))
 
 
-def selection_of(arguments: argparse.Namespace, output: Output) -> Selection:
-    low, high = arguments.min_score, arguments.max_score
+def _selection(arguments: argparse.Namespace, fields: Fields) -> Selection:
+    output, low, high = fields.output, arguments.min_score, arguments.max_score
     if low is not None and high is not None and low > high:
         raise UsageError(f"--min-score {low} is above --max-score {high}")
-    return Selection(
-        idioms=find_idioms(output, [printable(name) for name in arguments.idiom or ()]),
-        label=arguments.label,
-        min_score=low,
-        max_score=high,
-        genres=find_genres(output, arguments.genre or ()),
-        years=arguments.year or (),
-    )
-
-
-def format_of(arguments: argparse.Namespace, formats: Sequence[str]) -> str:
-    ending = Path(arguments.output or "").suffix.lower().removeprefix(".")
-    ending = {"tab": "tsv", "json": "jsonl", "ndjson": "jsonl"}.get(ending, ending)
-    return arguments.format or (ending if ending in formats else formats[0])
-
-
-def tell(message: str) -> None:
-    """On standard error, so that it never mixes with a result."""
-    print(f"idiomspark: {harmless(printable(message))}", file=sys.stderr)
-
-
-def tell_written(rows: int, path: Path | None) -> None:
-    if path:
-        tell(f"wrote {rows:,} row(s) to {path}")
-    elif not rows:
-        tell("no use of an idiom matches")
+    if arguments.unique:
+        output.require_text("--unique")
+    chosen = conditions(fields, terms(arguments.where))
+    chosen += [in_genres(output, arguments.genre)] if arguments.genre else []
+    chosen += [in_years(arguments.year)] if arguments.year else []
+    idioms = find_idioms(output, [printable(name) for name in arguments.idiom or ()])
+    return Selection(idioms, arguments.label, low, high, chosen, arguments.unique)

@@ -3,15 +3,13 @@
 import argparse
 
 from idiomspark.cli import reading
+from idiomspark.cli.results import SHEETS, Result, add_file_options, tell
+from idiomspark.report.fields import strata
 from idiomspark.report.sampling import COLUMNS, ORDERS, PREDICTION, draw, drawn_before
-from idiomspark.report.sheets import write_rows
-from idiomspark.report.target import check_target, writing
-
-_FORMATS = ("csv", "tsv", "jsonl")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    reading.add_filters(parser)
+    reading.add_filters(parser, "draw --size rows for each value")
     add = parser.add_argument_group("the sample").add_argument
     add("--size", "-n", metavar="N", type=reading.count, default=100, help="rows (default: 100)")
     purpose = "uncertain: scores nearest 0.5 first (default: random)"
@@ -21,28 +19,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     purpose = "earlier sheets, whose rows are not drawn again"
     add("--exclude", metavar="FILE", nargs="+", action="extend", help=purpose)
     add("--predictions", action="store_true", help="add the model's label and score")
-    reading.add_file_options(parser, _FORMATS)
+    add_file_options(parser, SHEETS)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    path = check_target(arguments.output, arguments.overwrite)
+    result = Result.of(arguments, SHEETS)
     excluded = drawn_before(arguments.exclude or ())
     columns = COLUMNS + PREDICTION if arguments.predictions else COLUMNS
-    with reading.opened(arguments) as output:
+    with reading.opened(arguments) as (output, _, selection, by):
         output.require_text("a sheet to label")
-        rows = draw(
-            output,
-            reading.selection_of(arguments, output),
-            arguments.size,
-            arguments.order,
-            arguments.seed,
-            arguments.per_idiom,
-            excluded,
-        )
-        with writing(path) as stream:
-            written = write_rows(stream, rows, columns, reading.format_of(arguments, _FORMATS))
-    reading.tell_written(written, path)
-    if 0 < written < arguments.size:
-        reading.tell(f"only {written:,} use(s) could be drawn, not {arguments.size:,}")
-    if path and written:
-        reading.tell("write I or L under `label`, save as CSV, and give that to `train --labels`")
+        size, order, seed = arguments.size, arguments.order, arguments.seed
+        rows = draw(output, selection, size, order, seed, arguments.per_idiom, excluded, by)
+        # A field of the use, such as its sense, would give the model's label away.
+        result.write_sheet(rows, [*columns, *(field.name for field in strata(by))])
+    result.tell_written()
+    if 0 < result.rows < arguments.size:
+        tell(f"only {result.rows:,} use(s) could be drawn, not {arguments.size:,}")
+    if result.path and result.rows:
+        tell("write I or L under `label`, save as CSV, and give that to `train --labels`")

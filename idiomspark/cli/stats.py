@@ -1,65 +1,40 @@
-"""Print counts, rates per million words and the idiomatic share, by idiom, genre or year."""
+"""Print counts, rates per million words, the idiomatic share and dispersion, by any fields."""
 
 import argparse
-from collections.abc import Sequence
 
 from idiomspark.cli import reading
-from idiomspark.report.database import Record
-from idiomspark.report.frequencies import GROUPS, MEASURES, ORDERS, frequencies
-from idiomspark.report.selection import UNKNOWN
-from idiomspark.report.sheets import write_rows
-from idiomspark.report.target import check_target, writing
-from idiomspark.report.terminal import table_lines
+from idiomspark.cli.results import FIGURES, TABLES, Result, add_file_options, warn
+from idiomspark.report import repeats
+from idiomspark.report.fields import IN_TIME
+from idiomspark.report.frequencies import MEASURES, ORDERS, frequencies
+from idiomspark.report.layouts import frequency_table
 
-_TOTAL = "total"
+_FORMATS = TABLES + FIGURES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    reading.add_filters(parser)
+    reading.add_filters(parser, "a row for each value or combination (default: idiom); or `total`")
     add = parser.add_argument_group("the table").add_argument
-    purpose = "a row for each idiom (the default), genre, year or combination; or one in total"
-    add("--by", choices=(*GROUPS, _TOTAL), nargs="+", action="extend", help=purpose)
     add("--sort", choices=ORDERS, help="default: name if the rows go by year, else uses")
     add("--limit", "--top", metavar="N", type=reading.count, help="only the first N rows")
-    reading.add_file_options(parser, reading.FORMATS)
+    add_file_options(parser, _FORMATS)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    path = check_target(arguments.output, arguments.overwrite)
-    kind = reading.format_of(arguments, reading.FORMATS)
-    by = [name for name in dict.fromkeys(arguments.by or ["idiom"]) if name != _TOTAL]
-    order = arguments.sort or ("name" if "year" in by else "uses")
-    with reading.opened(arguments) as output:
-        selection = reading.selection_of(arguments, output)
-        rows = frequencies(output, by, selection, order, arguments.limit)
-        with writing(path, for_reading=kind == "text") as stream:
-            if kind == "text":
-                cells = [_cells(row, by) for row in rows]
-                stream.writelines(
-                    f"{line}\n" for line in table_lines([_header(by), *cells], len(by))
-                )
-                written = len(cells)
-            else:
-                written = write_rows(stream, rows, [*by, *MEASURES], kind)
-    reading.tell_written(written, path)
+    result, limit = Result.of(arguments, _FORMATS), arguments.limit
+    with reading.opened(arguments, by=["idiom"]) as (output, _, selection, by):
+        names, shown = [field.name for field in by], None
+        order = arguments.sort or ("name" if set(IN_TIME) & set(names) else "uses")
+        if result.kind in FIGURES:
+            from idiomspark.report.figures.frequencies import draw
 
-
-def _header(by: Sequence[str]) -> list[str]:
-    counts = ["uses", "idiomatic", "literal", "documents", *(["words"] if _has_words(by) else [])]
-    return [*by, *counts, "per million", "share", "95% interval"]
-
-
-def _cells(row: Record, by: Sequence[str]) -> list[str]:
-    names = [f"({UNKNOWN})" if row[name] is None else str(row[name]) for name in by]
-    counts = [f"{row[name]:,}" for name in MEASURES[: 5 if _has_words(by) else 4]]
-    rate = row["per_million"]
-    rate = "-" if rate is None else f"{rate:.2g}" if 0 < rate < 0.1 else f"{rate:,.2f}"
-    if row["share"] is None:
-        return [*names, *counts, rate, "-", "-"]
-    interval = f"{100 * row['share_low']:.1f}-{row['share_high']:.1%}"
-    return [*names, *counts, rate, f"{row['share']:.1%}", interval]
-
-
-def _has_words(by: Sequence[str]) -> bool:
-    """By idiom alone, every row would show the same number."""
-    return list(by) != ["idiom"]
+            result.write_figure(lambda figure: draw(figure, output, by, selection, order, limit))
+        elif limit:
+            rows = list(frequencies(output, by, selection, order, limit))
+            result.write_table(frequency_table(rows, by), [*names, *MEASURES])
+            shown = {tuple(row[name] for name in names) for row in rows}
+        else:
+            table = frequency_table(frequencies(output, by, selection, order), by)
+            result.write_table(table, [*names, *MEASURES])
+        warn(repeats.warning(output, selection, by, shown))
+    result.tell_written()

@@ -15,7 +15,8 @@ from idiomspark.storage.decoding import printable
 _TOP = 12
 _LISTED = (
     *("idiom", "uses", "idiomatic", "literal", "documents", "per_million"),
-    *("share", "share_low", "share_high", "definition", "paraphrases", "examples"),
+    *("share", "share_low", "share_high", "dispersion"),
+    *("definition", "senses", "paraphrases", "examples"),
 )
 
 
@@ -25,7 +26,7 @@ def render(findings: dict[str, Any], title: str) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
+        finalize=lambda value: harmless(printable(value)) if type(value) is str else value,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(number=_number, short=_short, part=_part, axis_top=_axis_top)
@@ -34,8 +35,8 @@ def render(findings: dict[str, Any], title: str) -> str:
     return environment.from_string(_asset("report.html")).render(
         findings,
         title=printable(title),
-        top=idioms[:_TOP],
-        mixed=sorted(mixed, key=lambda row: -row["share"]),
+        top=[row for row in idioms[:_TOP] if row["idiomatic"]] or idioms[:_TOP],
+        mixed=sorted(mixed, key=lambda row: -row["idiomatic"] / row["uses"]),
         listed=[{name: _rounded(row[name]) for name in _LISTED} for row in idioms],
         style=_asset("report.css"),
         script=script,

@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from idiomspark.errors import UsageError
-from idiomspark.report.concordance import SHUFFLED
+from idiomspark.report.concordance import chosen, shuffled
 from idiomspark.report.database import Output, Record
 from idiomspark.report.excerpts import excerpt
+from idiomspark.report.fields import Field, selected, strata
+from idiomspark.report.repeats import uses
 from idiomspark.report.selection import Selection
 from idiomspark.report.sheets import cell_text, is_at_risk
+from idiomspark.report.sql import literals
 
 COLUMNS = (
     *("idiom", "label", "use", "definition", "text", "start", "end"),
     *("genre", "year", "doc_id", "source", "occurrence_id"),
 )
 PREDICTION = ("predicted", "score")
-ORDERS = {"random": SHUFFLED, "uncertain": f"round(abs(score - 0.5), 9), {SHUFFLED}"}
+ORDERS = {"random": "", "uncertain": "round(abs(score - 0.5), 9), "}  # before the shuffle
 _LEAD = "… "
 
 
@@ -27,21 +30,31 @@ def draw(
     seed: int = 0,
     per_idiom: int | None = None,
     excluded: Sequence[str] = (),
+    by: Sequence[Field] = (),
 ) -> Iterator[Record]:
-    """With the same seed, a larger sample begins with the smaller one."""
-    ordered = f"ORDER BY {ORDERS[order]}"
-    new = "AND occurrence_id NOT IN (SELECT unnest($excluded))" if excluded else ""
-    capped = f"QUALIFY row_number() OVER (PARTITION BY idiom {ordered}) <= $per_idiom"
+    """`size` rows from each group of `by`. With the same seed, a larger sample begins with the
+    smaller one."""
+    if any("context" not in run.columns for run in output.runs):
+        selection = selection.where("context IS NOT NULL")
+    if excluded:
+        selection = selection.where(f"occurrence_id NOT IN (SELECT unnest([{literals(excluded)}]))")
+    ordered = f"ORDER BY {ORDERS[order]}{shuffled(seed)}, output"
+    groups = [field.sql for field in by]
+
+    def first(rows: str, count: int, keys: list[str]) -> str:
+        rank = f"row_number() OVER (PARTITION BY {', '.join(keys)} {ordered})"
+        return f"(FROM {rows} QUALIFY {rank} <= {count:d})"
+
+    rows = uses(output, selection, by)
+    rows = first(rows, per_idiom, [*groups, "idiom"]) if per_idiom else rows
+    rows = first(rows, size, groups) if by else f"{rows} {ordered} LIMIT {size:d}"
     query = f"""
-        SELECT idiom, definition, context, match_start, match_end, genre, year, doc_id, source,
+        SELECT {selected([field for field in strata(by) if field.name not in COLUMNS])}
+            idiom, definition, context, match_start, match_end, genre, year, doc_id, source,
             occurrence_id, label AS predicted, score
-        FROM occurrences SEMI JOIN (
-            SELECT idiom, occurrence_id FROM occurrences WHERE {selection.of_occurrences} {new}
-            {capped if per_idiom else ""} {ordered} LIMIT {size:d}
-        ) USING (idiom, occurrence_id) {ordered}
+        FROM {chosen(rows)} {ordered}
     """
-    values = {"seed": str(seed), "per_idiom": per_idiom, "excluded": list(excluded)}
-    return map(_sheet_row, output.rows(query, selection.values | values))
+    return map(_sheet_row, output.rows(query))
 
 
 def _sheet_row(row: Record) -> Record:

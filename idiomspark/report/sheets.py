@@ -15,6 +15,7 @@ _VALUE = re.compile(
     rf"\s*(?:true|false)\s*|(?=\D*\d)(?:[\d\s.,:/%$£€()+\-et]|[ap]m|{_MONTH}\b|{_MONTH}(?=\d))++",
     re.IGNORECASE,
 )
+_P_VALUES = ("p_value", "p_adjusted")  # rounding would make zeros of them
 _SMALL_INTEGER = re.compile(r"0|[1-9][0-9]{0,10}")  # longer ones are saved as 1.23E+11
 
 
@@ -45,14 +46,14 @@ def write_rows(stream: TextIO, rows: Iterable[Record], columns: Sequence[str], k
     writer = csv.writer(stream, csv.excel_tab) if kind == "tsv" else text_quoted
     csv.writer(stream, delimiter=writer.dialect.delimiter).writerow(columns)
     for row in rows:
-        writer.writerow([_cell(row[name]) for name in columns])
+        writer.writerow([_cell(row[name], name) for name in columns])
         count += 1
     return count
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any, column: str) -> Any:
     if isinstance(value, float):
-        return round(value, 6)
+        return float(f"{value:.6g}") if column in _P_VALUES else round(value, 6)
     if not isinstance(value, str):
         return value
     text = cell_text(value)

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -14,8 +14,10 @@ from idiomspark.storage import runfile
 from idiomspark.storage.filesystems import local_path
 from idiomspark.storage.stores import open_store
 
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".pdf", ".png", ".svg")
 
-def check_target(name: str | None, overwrite: bool) -> Path | None:
+
+def check_target(name: str | None, overwrite: bool, formats: Sequence[str] = ()) -> Path | None:
     """The file to write; None for standard output."""
     if name is None or name == "-":
         return None
@@ -27,7 +29,7 @@ def check_target(name: str | None, overwrite: bool) -> Path | None:
         raise UsageError(f"{name}: is a folder; --output names a file")
     if os.path.exists(local) and not path.is_file():
         raise UsageError(f"{name}: is not a regular file; `--output -` is standard output")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".pdf"):
+    if path.suffix.lower() in _NOT_TEXT and path.suffix.lower()[1:] not in formats:
         raise UsageError(f"{name}: {path.suffix} is not written; see --help for the formats")
     if path.name == runfile.NAME and runfile.find_run(open_store(path.parent)):
         raise UsageError(f"{name}: is part of a job's output; choose another name")
@@ -47,6 +49,23 @@ def writing(path: Path | None, *, for_reading: bool = False) -> Iterator[TextIO]
         yield sys.stdout
         sys.stdout.flush()
         return
+    with (
+        _draft(path) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        yield file
+
+
+def write_bytes(path: Path | None, data: bytes) -> None:
+    if path is None:
+        sys.stdout.buffer.write(data)
+        return
+    with _draft(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -54,8 +73,7 @@ def writing(path: Path | None, *, for_reading: bool = False) -> Iterator[TextIO]
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
     try:
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            yield stream
+        yield draft
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)

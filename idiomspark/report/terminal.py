@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import TextIO
 
 # Control characters, line separators, and the marks that reorder text.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _JOINER = "\u200d"  # a cut through an emoji can leave one
+_GUTTER = 5
 
 
 def harmless(text: str) -> str:
@@ -44,11 +46,16 @@ def tail(text: str, columns: int) -> str:
     return " " * -excess + text
 
 
-def table_lines(rows: Sequence[Sequence[str]], names: int) -> Iterator[str]:
-    """Aligns the first `names` columns to the left, and the rest to the right."""
-    rows = [[harmless(cell) for cell in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+def side_by_side(blocks: Sequence[Sequence[str]], columns: int) -> Iterator[str]:
+    """Puts as many blocks of lines in a row as fit, with a blank line above each row."""
+    rows: list[list[tuple[Sequence[str], int]]] = []
+    for block in blocks:
+        size = max(map(width, block)) + _GUTTER
+        if not rows or sum(taken for _, taken in rows[-1]) + size - _GUTTER > columns:
+            rows.append([])
+        rows[-1].append((block, size))
     for row in rows:
-        gaps = [" " * (size - width(cell)) for cell, size in zip(row, widths, strict=True)]
-        pairs = enumerate(zip(row, gaps, strict=True))
-        yield "  ".join(cell + gap if i < names else gap + cell for i, (cell, gap) in pairs)
+        yield ""
+        for lines in zip_longest(*(block for block, _ in row), fillvalue=""):
+            cells = zip(lines, row, strict=True)
+            yield "".join(line + " " * (size - width(line)) for line, (_, size) in cells).rstrip()

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from idiomspark.report.frequencies import wilson_interval
+from idiomspark.report.measures import wilson_interval
 from tests.report.outputs import write_output
 
 
@@ -68,8 +68,9 @@ def test_no_words_give_no_rate(tmp_path, records):
 
 
 def test_table(output, printed):
-    assert printed("stats", output).splitlines() == [
-        "idiom            uses  idiomatic  literal  documents  per million  share  95% interval",
-        "hit the roof        4          3        1          3       400.00  75.0%    30.1-95.4%",
-        "spill the beans     2          1        1          2       200.00  50.0%     9.5-90.5%",
-    ]
+    table = """\
+idiom            uses  idiomatic  literal  documents  per million  share  95% interval    DP
+hit the roof        4          3        1          3       400.00  75.0%    30.1-95.4%  0.40
+spill the beans     2          1        1          2       200.00  50.0%     9.5-90.5%  0.45
+"""
+    assert printed("stats", output) == table

@@ -45,10 +45,22 @@ function paraphrase(name) {
   return chip;
 }
 
-function example({ label, score, place, text: [left, match, right] }) {
-  const source = [`${label}, score ${score.toFixed(2)}`, ...place].join(" · ");
+function paraphrases(list) {
+  if (!list.length) return [];
+  return [element("p", "paraphrases", element("span", "note", "Paraphrases"), ...list.map(paraphrase))];
+}
+
+function sense(row) {
+  const facts = [counted(row.uses, "use"), ...(row.sentiment ? [row.sentiment] : [])].join(" · ");
+  const line = element("p", "", element("b", "", `${row.sense}. ${row.meaning}`), " ", element("span", "note", facts));
+  return element("div", "sense", line, ...paraphrases(row.paraphrases));
+}
+
+function example({ label, score, sense, plain, place, text: [left, match, right] }) {
+  const source = [`${label}, score ${score.toFixed(2)}`, ...(sense ? [`sense ${sense}`] : []), ...place];
   const text = element("p", "", left, element("mark", "", match), right);
-  return element("blockquote", label, text, element("p", "note", source));
+  const reworded = plain ? [element("p", "note plain", `In plain words: ${plain}`)] : [];
+  return element("blockquote", label, text, ...reworded, element("p", "note", source.join(" · ")));
 }
 
 function entry(row) {
@@ -56,13 +68,11 @@ function entry(row) {
     `${number(row.idiomatic)} idiomatic and ${number(row.literal)} literal`,
     counted(row.documents, "document"),
     ...(row.per_million === null ? [] : [`${rate(row.per_million)} per million words`]),
-    `${percent(row.share)} idiomatic (95% interval ${percent(row.share_low)} to ${percent(row.share_high)})`,
+    ...(row.share === null ? [] : [`${percent(row.share)} idiomatic (95% interval ${percent(row.share_low)} to ${percent(row.share_high)})`]),
+    ...(row.dispersion === null ? [] : [`DP ${row.dispersion.toFixed(2)}`]),
   ];
   const body = element("div", "entry", element("p", "note", figures.join(" · ")));
-  if (row.paraphrases.length) {
-    const chips = row.paraphrases.map(paraphrase);
-    body.append(element("p", "paraphrases", element("span", "note", "Paraphrases"), ...chips));
-  }
+  body.append(...(row.senses.length ? row.senses.map(sense) : paraphrases(row.paraphrases)));
   body.append(...row.examples.map(example));
   const summary = element(
     "summary",
@@ -70,7 +80,7 @@ function entry(row) {
     element("span", "name", row.idiom),
     element("span", "meaning", row.definition ?? ""),
     stack(row),
-    element("span", "count", number(row.uses)),
+    element("span", "count", number(byId("order").value === "name" ? row.uses : row[byId("order").value])),
   );
   return element("details", "", summary, body);
 }

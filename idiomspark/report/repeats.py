@@ -1,0 +1,88 @@
+"""Repeated sentences, such as a site's blurb: leaving them out, and warning of them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from idiomspark.report.conditions import UNKNOWN
+from idiomspark.report.database import USE_KEY, Output
+from idiomspark.report.fields import IDIOM, Field, listed, selected, strata
+from idiomspark.report.selection import Selection
+
+_LEAST_REPEATS, _LEAST_SHARE = 4, 0.25  # for a warning
+_NAMED, _FEW = 3, 200
+_SENTENCE = """rtrim(lower(replace(sentence, ' ', '')), '.!?@"''’”')"""
+# A sentence that holds the same words twice keeps both uses.
+_TIMES = """greatest(1, (strlen(sentence) - strlen(replace(sentence, match_text, '')))
+    // nullif(strlen(match_text), 0))"""
+# "Never mind." and "Oh, bloody hell!" are said afresh each time.
+_IS_FORMULA = r"""(strlen(sentence) - strlen(match_text) <= 16 AND regexp_full_match(
+    replace(sentence, match_text, ''), '(?i)(\PL|oh|ah|well|yeah|yes|no|er|erm)*'))"""
+
+
+def uses(output: Output, selection: Selection, by: Sequence[Field] = ()) -> str:
+    """SQL for the selected rows. `unique` keeps a sentence once in each subcorpus of `by`."""
+    rows = f"FROM occurrences WHERE {selection.of_occurrences}"
+    if not selection.unique:
+        return f"({rows})"
+    # Labels and scores play no part, so that the counts of both labels add up to the whole.
+    context = f"CASE WHEN {_IS_FORMULA} THEN hash(context) END"
+    later = f"""
+        SELECT id FROM (
+            SELECT {USE_KEY} AS id, {_key(strata(by), context)} AS key, {_TIMES} AS times,
+                year, doc_id, paragraph, match_start, occurrence_id, output
+            FROM occurrences
+            WHERE {selection.of_documents} AND {selection.of_idioms} AND sentence IS NOT NULL
+        ) QUALIFY times < row_number() OVER (
+            PARTITION BY key ORDER BY year, doc_id, output, paragraph, match_start, occurrence_id
+        )
+    """
+    table = f"repeats_{sha256(later.encode()).hexdigest()[:16]}"
+    output.connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS {later}")
+    return f"(FROM ({rows}) ANTI JOIN {table} ON {USE_KEY} = {table}.id)"
+
+
+def _key(fields: Sequence[Field], *more: str) -> str:
+    parts = [*(field.sql for field in fields), *more, "idiom", "lower(match_text)", _SENTENCE]
+    return f"hash({', '.join(parts)})"
+
+
+def warning(
+    output: Output,
+    selection: Selection,
+    by: Sequence[Field],
+    shown: Collection[tuple] | None = None,
+    where: str = "",
+) -> str | None:
+    """Names the groups, of those `shown`, whose count owes the most to repeats."""
+    if selection.unique or not output.has_text:
+        return None
+    if shown and IDIOM in by and len(shown) <= _FEW:  # which spares reading most sentences
+        selection = replace(selection, idioms=sorted({key[by.index(IDIOM)] for key in shown}))
+    query = f"""
+        SELECT {listed(by)} sum(uses) AS uses, sum(greatest(uses - times, 0)) AS repeats
+        FROM (
+            SELECT {selected(by)} {_key(())}, count(*) AS uses,
+                max(CASE WHEN sentence IS NULL OR {_IS_FORMULA} THEN 2147483647 ELSE {_TIMES} END)
+                    AS times
+            FROM occurrences WHERE {selection.of_occurrences} GROUP BY ALL
+        ) GROUP BY ALL
+    """
+    heavy = f"repeats >= greatest({_LEAST_REPEATS}, {_LEAST_SHARE} * uses)"
+    named, count = [], 0
+    for row in output.rows(
+        f"FROM ({query}) WHERE {heavy} ORDER BY repeats DESC, {listed(by)} uses"
+    ):
+        key = tuple(row[field.name] for field in by)
+        if shown is None or key in shown:
+            count += 1
+            if count <= _NAMED:
+                name = ", ".join(UNKNOWN if value is None else str(value) for value in key)
+                named.append(f"{name or 'the total'} ({row['repeats']:,} of {row['uses']:,})")
+    if not named:
+        return None
+    more = f" and {count - _NAMED:,} more" if count > _NAMED else ""
+    return (
+        f"repeated sentences make up much of {', '.join(named)}{more}{where}; "
+        "--unique counts each once"
+    )
