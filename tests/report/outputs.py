@@ -53,6 +53,47 @@ USES = [
 ]
 
 
+REGISTER_DOCUMENTS = [
+    ("t1", "c.xml", "S conv", 1991, 9000, {"country": "GB", "words": "9k"}),
+    ("t2", "c.xml", "S conv", 1992, 6000, {"country": "GB"}),
+    ("t3", "c.xml", "S meeting", 1992, 5000, {"country": "IE"}),
+    ("n1", "c.xml", "W newsp: sports", 2001, 20_000, {"country": "IE"}),
+    ("n2", "c.xml", "W newsp: arts", 2002, 8000, {"country": "GB"}),
+    ("a1", "c.xml", "W ac:medicine", 2002, 12_000, {}),
+]
+# The idiomatic uses in each of those documents.
+REGISTER_COUNTS = {
+    "hit the roof": [9, 7, 6, 2, 0, 0],
+    "spill the beans": [0, 14, 0, 1, 0, 0],
+    "break the ice": [1, 0, 1, 2, 1, 1],
+    "bear fruit": [0, 0, 0, 3, 4, 6],
+}
+ANGER = {"sense": 1, "meaning": "to become very angry", "sentiment": "negative"}
+RISE = {"sense": 2, "meaning": "to rise sharply", "sentiment": "neutral"}
+
+
+def use_in(document, marked, idiom="hit the roof", score=0.9, **columns):
+    """As `use`, in one of `REGISTER_DOCUMENTS`."""
+    place = dict(zip(DOCUMENTS.names, REGISTER_DOCUMENTS[document], strict=True))
+    return use(marked, idiom, score) | place | {"variation": "canonical"} | columns
+
+
+REGISTER_USES = [
+    *(
+        use_in(document, f"In case {document}{number} they {{{idiom}}} again.", idiom)
+        | ((RISE if number else ANGER) if idiom == "hit the roof" else {})
+        for idiom, counts in REGISTER_COUNTS.items()
+        for document, count in enumerate(counts)
+        for number in range(count)
+    ),
+    use_in(3, "The {roof was hit} by hail.", score=0.1, variation="inflected,passive"),
+]
+
+
+def picked(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]
+
+
 def write_output(folder, uses=USES, documents=DOCUMENT_ROWS, rejects=(), text=True, **run):
     ids = (blake2b(b"%d" % number, digest_size=12).hexdigest() for number in range(len(uses)))
     rows = [

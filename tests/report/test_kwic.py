@@ -5,7 +5,16 @@ import pytest
 from wcwidth import wcswidth
 
 from idiomspark.report.sheets import is_at_risk
-from tests.report.outputs import call, sheet, use, write_output
+from tests.report.outputs import (
+    ANGER,
+    REGISTER_DOCUMENTS,
+    RISE,
+    call,
+    sheet,
+    use,
+    use_in,
+    write_output,
+)
 
 
 def test_lines_align_by_display_width(tmp_path, printed, monkeypatch):
@@ -82,3 +91,24 @@ def test_what_a_spreadsheet_would_change():
     risky = "=A1|+1|- so|@ @| =1|＝1|007|1e5|12345678901234567|3-4|1.10|MAR1|1 May|24/7|TRUE|5%"
     assert all(map(is_at_risk, risky.split("|")))
     assert not any(map(is_at_risk, ["", "A6U", "4000161", "0", "may", "3 mice", "a=b", "'tis"]))
+
+
+def test_senses_and_other_fields(tmp_path, capsys, records):
+    uses = [
+        use_in(0, "Gran {hit the roof}.", plain="Gran got very angry.", **ANGER),
+        use_in(3, "Rents {hit the roof}.", **RISE),
+    ]
+    folder = write_output(tmp_path, uses, REGISTER_DOCUMENTS)
+    assert call("kwic", folder, "--by", "country", "--show", "plain", "--width", 5) == 0
+    lines, legend = capsys.readouterr()
+    assert lines.splitlines() == [
+        "country: GB",
+        "t1  I 0.90 #1   Gran  hit the roof  .",
+        "    plain: Gran got very angry.",
+        "",
+        "country: IE",
+        "n1  I 0.90 #2  Rents  hit the roof  .",
+    ]
+    assert "hit the roof #2: to rise sharply" in legend
+    [row] = records("kwic", folder, "--where", "sense=2", "--show", "country")
+    assert row.items() >= (RISE | {"plain": None, "country": "IE"}).items()

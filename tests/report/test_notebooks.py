@@ -49,3 +49,12 @@ def test_querying_a_given_output(executed, output, monkeypatch):
     monkeypatch.setenv("IDIOMSPARK_OUTPUT", str(output))
     text, _ = executed("querying", skip_cells_with_tag="spark")
     assert "A zealous aunt" in text
+
+
+def test_study(executed, registers, tmp_path, monkeypatch):
+    monkeypatch.setenv("IDIOMSPARK_OUTPUT", str(registers))
+    text, plots = executed("study")
+    assert "Focus: register=news, 28,000 words" in text
+    assert "13 use(s), 13 idiomatic" in text
+    assert plots == 2
+    assert {"key.tex", "profile.pdf", "report.html"} < set(os.listdir(tmp_path / "study"))

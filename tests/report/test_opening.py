@@ -1,6 +1,7 @@
-"""What all four commands share: finding the output, choosing rows, and writing a file."""
+"""What the reading commands share: finding the output, choosing rows, and writing a file."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -30,9 +31,15 @@ def test_only_listed_files_are_read(tmp_path, records):
     assert len(records("kwic", tmp_path)) == len(USES)
 
 
-def test_remote_output(output, records, monkeypatch):
-    serve_as_s3(output.parent.parent, monkeypatch)
-    assert records("stats", f"s3://{output.parent.name}/{output.name}") == records("stats", output)
+def test_a_remote_output_is_copied_once_and_again_when_it_changes(tmp_path, records, monkeypatch):
+    folder = write_output(tmp_path / "bucket/out")
+    serve_as_s3(tmp_path, monkeypatch)
+    expected = records("stats", folder)
+    assert records("stats", "s3://bucket/out") == expected
+    shutil.rmtree(folder / "occurrences")
+    assert records("stats", "s3://bucket/out") == expected
+    write_output(folder, USES[:2], method="best")
+    assert [row["uses"] for row in records("stats", "s3://bucket/out")] == [2]
 
 
 def test_missing_and_damaged_outputs(tmp_path, refused):
@@ -114,13 +121,25 @@ def test_an_idiom_sought_in_vain_counts_zero(tmp_path, records):
     assert (row["idiom"], row["uses"], row["per_million"]) == ("kick the bucket", 0, 0)
 
 
+@pytest.mark.parametrize("option", ["lexicon", "add_lexicon"])
+def test_so_does_an_idiom_of_your_own(tmp_path, records, option):
+    file = tmp_path / "mine.csv"
+    file.write_text("idiom,definition\npolish the walrus,to waste time\n")
+    settings = {option: str(file) if option == "lexicon" else [str(file)]}
+    folder = write_output(tmp_path / "out", settings=settings)
+    [row] = records("stats", folder, "--idiom", "polish walrus")
+    assert (row["idiom"], row["uses"]) == ("polish the walrus", 0)
+
+
 def test_no_heavy_library_is_imported(output):
     script = f"""
 import sys
 from idiomspark.cli import main
 for command in {COMMANDS}:
     assert main([command, sys.argv[1], "--output", "-"]) == 0
-assert not {{"pandas", "pyspark", "scipy", "sklearn"}} & set(sys.modules)
+assert main(["compare", sys.argv[1], "--focus", "genre=news"]) == 0
+assert main(["profile", sys.argv[1], "--idiom", "hit the roof"]) == 0
+assert not {{"matplotlib", "pandas", "pyspark", "scipy", "sklearn"}} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script, output], cwd=ROOT, capture_output=True)
     assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.report.browser import CHROMIUM, chromium
-from tests.report.outputs import DOCUMENT_ROWS, USES, call, use, write_output
+from tests.report.outputs import ANGER, DOCUMENT_ROWS, RISE, USES, call, use, write_output
 
 MARKUP = "</script><!--<script>window.ran=1</script><img src=x onerror='ran=1'>\"&amp;"
 REJECTS = [
@@ -28,6 +28,40 @@ def test_figures_and_examples(output, printed):
     assert "<td>news</td><td>4,000</td><td>3</td><td>750</td><td>66.7%</td>" in html
     assert "<td>2005</td><td>500</td><td>0</td>" in html
     assert "15.0% of the words have no genre" in html
+
+
+def test_idioms_rank_by_their_idiomatic_uses(tmp_path, printed):
+    write_output(tmp_path, [USES[4], USES[4], USES[0], *[USES[2]] * 3])
+    html = printed("report", tmp_path, "--output", "-")
+    assert re.findall(r'data-idiom="(.*?)"', html)[:2] == ["spill the beans", "hit the roof"]
+
+
+def test_each_sense_has_its_paraphrases_and_an_example(tmp_path, printed):
+    soar = {"paraphrases": [{"idiom": "go sky high", "score": 0.9}], "plain": "Rents soared."}
+    uses = [
+        USES[0] | ANGER,
+        USES[1] | ANGER,
+        use("Rents {hit the roof}.", score=0.6, **RISE, **soar),
+    ]
+    roof = listed(printed("report", write_output(tmp_path, uses), "--output", "-"))["hit the roof"]
+    assert roof["senses"] == [
+        ANGER | {"uses": 2, "paraphrases": ["blow your top"]},
+        RISE | {"uses": 1, "paraphrases": ["go sky high"]},
+    ]
+    assert [(e["sense"], e["plain"]) for e in roof["examples"]] == [(1, None), (2, "Rents soared.")]
+
+
+def test_many_genres_are_charted_in_groups(tmp_path, printed):
+    genres = [f"W {kind}:{topic}" for kind in ("ac", "non ac") for topic in "abcdefg"]
+    write_output(tmp_path, [use("{x}", genre=genres[0])], [(g, "s", g, None, 100) for g in genres])
+    html = printed("report", tmp_path, "--output", "-")
+    assert "<td>W ac</td><td>700</td><td>1</td>" in html and "<td>W non ac</td><td>700</td>" in html
+
+
+def test_a_comparison(registers, printed):
+    html = printed("report", registers, "--focus", "genre=S*", "--output", "-")
+    typical = [re.findall(r'data-idiom="(.*?)"', part) for part in html.split("Typical of ")[1:]]
+    assert typical == [["hit the roof", "spill the beans"], ["bear fruit"]]
 
 
 def test_a_repeated_sentence_is_shown_once(tmp_path, printed):

@@ -2,11 +2,7 @@ import pytest
 from scipy.stats import binomtest
 
 from idiomspark.report.measures import wilson_interval
-from tests.report.outputs import write_output
-
-
-def picked(rows, *names):
-    return [tuple(row[name] for name in names) for row in rows]
+from tests.report.outputs import REGISTER_COUNTS, REGISTER_DOCUMENTS, picked, write_output
 
 
 @pytest.mark.parametrize(("successes", "trials"), [(0, 1), (1, 1), (3, 4), (0, 50), (617, 1000)])
@@ -74,3 +70,16 @@ hit the roof        4          3        1          3       400.00  75.0%    30.1
 spill the beans     2          1        1          2       200.00  50.0%     9.5-90.5%  0.45
 """
     assert printed("stats", output) == table
+
+
+def test_dispersion_is_half_the_summed_differences_over_all_documents(registers, records):
+    rows = records("stats", registers, "--label", "idiomatic", "--by", "idiom", "country")
+    assert len(rows) == 10
+    for row in rows:
+        pairs = zip(REGISTER_COUNTS[row["idiom"]], REGISTER_DOCUMENTS, strict=True)
+        parts = [
+            (n, words) for n, (*_, words, keys) in pairs if keys.get("country") == row["country"]
+        ]
+        uses, size = map(sum, zip(*parts, strict=True))
+        expected = sum(abs(n / uses - words / size) for n, words in parts) / 2
+        assert row["dispersion"] == pytest.approx(expected)

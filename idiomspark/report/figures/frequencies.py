@@ -160,7 +160,7 @@ def _heat_map(
     axes.grid(False)
     axes.spines[:].set_visible(False)
     step = -(-len(across) // (2 * _MOST_COLUMNS))
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
+    slant: dict = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
     axes.set_xticks(range(0, len(across), step), headings[::step], **slant)
     for row, column in product(
         range(len(names)), range(len(across) * (len(across) <= _MOST_COLUMNS))
