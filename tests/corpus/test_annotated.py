@@ -46,6 +46,8 @@ def test_only_the_words_are_read(write, name, line_end):
         ("A title\n" + "<name t=1>Ola</name> left for <place t=2>Oslo</place> now\n" * 4, "tags"),
         ("".join(f"{n}|Ola|Oslo|She left early\n" for n in range(5)), "4 columns"),
         ("# A remark\n# Another\n" + "a|Ola|Oslo|She left early\n" * 5, "4 columns"),
+        ('"Ola"\t"ola"\t"x"\n"left"\t"leave"\t"y"\n' * 3, "3 columns"),
+        ("1001.0\tOla\tola\tx\n1001.0\tleft\tleave\ty\n" * 3, "4 columns"),
         ("".join(f"word{n} {n}\n" for n in range(30)), "parted by spaces"),
         ("Ola#NNP broke#VBD the#DT ice#NN .#.\n", "tagged"),
         ("NNP_Ola VBD_broke DT_the NN_ice ._.\n", "tagged"),

@@ -13,6 +13,7 @@ from idiomspark.text.english.pos_tags import tag_share
 STRUCTURE_LINE = re.compile(rb"\s*<[A-Za-z/!?][^\t]*>\s*$")
 _TOKEN_ROW = re.compile(rb"(?:[^\t ]{1,80}(?:\t[^\t]{0,200})*|[^\t]{1,30}(?:\t[^\t ]{0,80})+)$")
 _SENTENCE_CELL = re.compile(rb"\t[^\t ]+ [^\t ]+ ")
+_NUMBER_OR_QUOTED = re.compile(rb'\d[\d.,E+ ]*|".+"')
 _TAGS_IN_A_COLUMN = 0.3  # the least share, since only the commonest tags are known
 
 
@@ -25,8 +26,9 @@ def are_tags(cells: Sequence[bytes]) -> bool:
 
 
 def may_be_words(cells: Sequence[bytes]) -> bool:
-    """Whether a column holds neither numbers nor tags."""
-    return sum(map(bytes.isdigit, cells)) <= 0.9 * len(cells) and not are_tags(cells)
+    """Whether a column holds neither numbers nor tags, and was not quoted by a table's writer."""
+    others = sum(bool(_NUMBER_OR_QUOTED.fullmatch(cell)) for cell in cells)
+    return others <= 0.9 * len(cells) and not are_tags(cells)
 
 
 class TokenLines:
