@@ -19,6 +19,8 @@ _unregistered: list[Callable[..., Any]] = []
 
 
 class Kernel(Generic[_Arguments, _Result]):
+    expects_much_work = False  # in this process, so that none is interpreted
+
     def __init__(self, function: Callable[_Arguments, _Result], after: int, options: dict) -> None:
         update_wrapper(self, function)
         self.function, self.items_left, self._options = function, after, options
@@ -26,7 +28,7 @@ class Kernel(Generic[_Arguments, _Result]):
 
     def __call__(self, *arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
         self.items_left -= len(arguments[0])  # type: ignore[arg-type]
-        if self.items_left >= 0:
+        if self.items_left >= 0 and not self.expects_much_work:
             with np.errstate(over="ignore"):
                 return self.function(*arguments, **named)
         self._compiled = self._compiled or _compile(self.function, self._options)
@@ -49,6 +51,17 @@ def subroutine(function: _Function) -> _Function:
     """A function that kernels call. Keep it in their file, which is all that the cache watches."""
     _unregistered.append(function)
     return function
+
+
+def load_compiler() -> None:
+    """For a process that is idle now and will have much work: Numba takes a second to load."""
+    Kernel.expects_much_work = True
+    _length(np.zeros(0))
+
+
+@kernel(compile_after=0)
+def _length(items: np.ndarray) -> int:
+    return len(items)
 
 
 def _compile(function: Callable[..., Any], options: dict) -> Callable[..., Any]:

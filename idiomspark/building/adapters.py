@@ -21,7 +21,7 @@ from idiomspark.encoder.finetune import Recipe, finetune
 from idiomspark.encoder.torch_encoder import pretrained_folder
 
 
-class Plan(NamedTuple):
+class Tuning(NamedTuple):
     pretrained: hub.Pretrained
     first: Recipe
     first_rows: int
@@ -29,15 +29,15 @@ class Plan(NamedTuple):
     second_rows: dict[str, int]  # the most of each origin
 
 
-PLANS = {
-    "best": Plan(
+TUNINGS = {
+    "best": Tuning(
         hub.MINILM,
         Recipe(rank=32, layers=range(6), rate=4e-4, batch_pieces=1000, epochs=2),
         40_000,
         Recipe(rank=32, layers=range(6), rate=3e-4, batch_pieces=1000, seed=1),
         {CORPUS: 9000, TAUGHT: 14_000, SENSE_EXAMPLES: 16_000, MAGPIE: 9000, CONTRASTS: 7000},
     ),
-    "large": Plan(
+    "large": Tuning(
         hub.ROBERTA,
         Recipe(rank=16, layers=range(4, 12), rate=2e-4, batch_pieces=640),
         20_000,
@@ -49,29 +49,29 @@ PLANS = {
 
 def first_adapter(method: str, rows: Sequence[Row], work: Path) -> Adapter:
     """Fitted without the idioms that the split by idiom holds out, so it can be scored on them."""
-    plan = PLANS[method]
+    tuning = TUNINGS[method]
     seen = of_seen_idioms([row for row in rows if row.origin in (MAGPIE, CONTRASTS)])
-    chosen = draw([row for row in seen if row.split == TRAIN], plan.first_rows)
-    return _stage(work / f"{method}-first", chosen, plan, plan.pretrained.name, plan.first)
+    chosen = draw([row for row in seen if row.split == TRAIN], tuning.first_rows)
+    return _stage(work / f"{method}-first", chosen, tuning, tuning.pretrained.name, tuning.first)
 
 
 def final_adapter(method: str, rows: Sequence[Row], work: Path) -> Adapter:
     """Goes on from the first with all idioms, and with real text."""
-    plan = PLANS[method]
+    tuning = TUNINGS[method]
     chosen = [
         row
-        for origin, most in plan.second_rows.items()
+        for origin, most in tuning.second_rows.items()
         for row in draw([r for r in rows if r.origin == origin and r.split == TRAIN], most, seed=1)
     ]
-    return _stage(work / method, chosen, plan, first_adapter(method, rows, work), plan.second)
+    return _stage(work / method, chosen, tuning, first_adapter(method, rows, work), tuning.second)
 
 
 def _stage(
-    folder: Path, rows: list[Row], plan: Plan, start: Adapter | str, recipe: Recipe
+    folder: Path, rows: list[Row], tuning: Tuning, start: Adapter | str, recipe: Recipe
 ) -> Adapter:
     if not (folder / MANIFEST).exists():
         targets = [row.idiomatic if row.probability is None else row.probability for row in rows]
-        pretrained = pretrained_folder(None, plan.pretrained)
+        pretrained = pretrained_folder(None, tuning.pretrained)
         checkpoint = folder.with_suffix(".pt")
         finetune([r.use for r in rows], targets, pretrained, start, recipe, checkpoint).save(folder)
     return Adapter.load(folder)

@@ -50,23 +50,25 @@ class Contexts:
         self.begin, self.first, self.after, self.end = uses.windows
 
     def _read_names(self) -> None:
-        """Sets σ, the unit-length sum of the vectors of each idiom's content words."""
         tokens = tokenize(b"".join(encode(name) + DOCUMENT_BREAK for name in self.names))
         is_break = tokens.lead == DOCUMENT_BREAK[0]
         owners = np.cumsum(is_break)[~is_break]
         rows = self.vectors.index.rows(tokens.key[~is_break])
         self.name_words = Bags(rows, np.bincount(owners, minlength=len(self.names)))
-        content = self.vectors.is_content[rows]
+
+    @cached_property
+    def sigma(self) -> np.ndarray:
+        """σ, the unit-length sum of the vectors of each idiom's content words."""
+        rows, owners, vectors = self.name_words.rows, self.name_words.owners, self.vectors
+        content = vectors.is_content[rows]
         has_content = np.bincount(owners[content], minlength=len(self.names)) > 0
         # "have" is a function word, but it is the verb of "have a word".
         opens = np.diff(owners, prepend=-1) > 0
-        verb = opens & np.isin(self.vectors.classes[rows], (ord("x"), ord("g")))
-        counted = (content | verb | ~has_content[owners]) & ~np.isin(
-            rows, self.vectors.rows(_SLOTS)
-        )
+        verb = opens & np.isin(vectors.classes[rows], (ord("x"), ord("g")))
+        counted = (content | verb | ~has_content[owners]) & ~np.isin(rows, vectors.rows(_SLOTS))
         sizes = np.bincount(owners[counted], minlength=len(self.names))
-        sums = weighted_sums(self.vectors.matrix, rows[counted], np.ones(sizes.sum()), sizes)
-        self.sigma = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
+        sums = weighted_sums(vectors.matrix, rows[counted], np.ones(sizes.sum()), sizes)
+        return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
 
     def _find_context_words(self) -> None:
         """Marks the content words, less the idiom's own; a modifier inside it is context."""
@@ -90,6 +92,7 @@ class Contexts:
     def take(self, indices: Indices) -> "Contexts":
         """Some of the uses; the token arrays are shared."""
         part = copy(self)
+        part.sigma = self.sigma  # computed once, for all parts
         part.__dict__.pop("bags", None)
         part._hold(self.uses.take(indices))
         part._bag = self._bag[:, indices]

@@ -85,7 +85,8 @@ class _Run:
             tasks_of(work.units, work.weights, ledger.bounds),
             ledger.finished(staging),
         )
-        with _resumable(), warming_up(context, len(tasks) - len(finished)):
+        pending = [task for task in tasks if task.number not in finished]
+        with _resumable(), warming_up(context, pending):
             function, ready = work.make_function(), time.monotonic()
             receipts = run_tasks(context, function, tasks, ledger, finished, staging, keep_text)
             writer = PartWriter(staging.write, f"{ledger.token}-rest", keep_text)

@@ -8,6 +8,7 @@ from idiomspark.classifiers.folder import load_model
 from idiomspark.classifiers.model import Model
 from idiomspark.classifiers.senses.candidates import Candidates
 from idiomspark.classifiers.senses.chooser import WORD_WEIGHTS, Centroids, SenseChooser, load_part
+from idiomspark.encoder.recent import RememberingEncoder
 from idiomspark.lexicon.entries import Lexicon
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.paraphrase.table import load_paraphrases
@@ -64,5 +65,7 @@ def _sense_chooser(
     folder, adapter = data_path("senses"), model.adapter(method)
     chooser = SenseChooser(candidates, vectors, load_part(folder, WORD_WEIGHTS))
     if adapter and (centroids := load_part(folder, adapter.checksum)):
-        chooser.centroids, chooser.encoder = Centroids(centroids), model.encoder(method)
+        chooser.centroids = Centroids(centroids)
+        chooser.encoder = RememberingEncoder(model.encoder(method))
+        model.encoders = model.encoders | {method: chooser.encoder}
     return chooser

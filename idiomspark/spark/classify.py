@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from idiomspark.kernels import load_compiler
 from idiomspark.pipeline.ledger import Ledger
 from idiomspark.pipeline.parts import PartWriter, Receipt
 from idiomspark.spark.context import broadcast
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Work = Callable[[Sequence[Any], PartWriter], None]
 _LEAST_TASK_BYTES = 1 << 20  # less than this is not worth a second Python worker
+_COMPILED_TASK_BYTES = 1 << 20  # from here, a task would load Numba anyway
 _RELAYED_TASKS = 12  # at once, so that their files fit in Spark's default result size
 
 
@@ -55,20 +57,26 @@ def tasks_of(units: Sequence[Any], weights: Sequence[int], bounds: Sequence[int]
 
 
 @contextmanager
-def warming_up(context: "SparkContext", tasks: int) -> Iterator[None]:
+def warming_up(context: "SparkContext", pending: Sequence[Task]) -> Iterator[None]:
     """Has workers start and do their imports in the background, while the driver prepares work."""
-    count = min(tasks, context.defaultParallelism)
-    modules = ("idiomspark.pipeline.tasks", "scipy.sparse")
+    count = min(len(pending), context.defaultParallelism)
+    warm_up = partial(_warm_up, any(task.weight >= _COMPILED_TASK_BYTES for task in pending))
 
     def start() -> None:
         with suppress(Exception):  # the real tasks will meet the same fault, and report it
-            workers = context.parallelize(range(count), max(count, 1))
-            workers.map(lambda _: all(map(import_module, modules))).collect()
+            context.parallelize(range(count), max(count, 1)).map(warm_up).collect()
 
     thread = threading.Thread(target=start, daemon=True)
     thread.start()
     yield
     thread.join()
+
+
+def _warm_up(has_much_work: bool, _: int) -> None:
+    for module in ("idiomspark.pipeline.tasks", "scipy.sparse"):
+        import_module(module)
+    if has_much_work:
+        load_compiler()
 
 
 @plain_failures()

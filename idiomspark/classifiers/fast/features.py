@@ -42,6 +42,15 @@ class _Side(NamedTuple):
     is_context: np.ndarray
 
 
+class _SentenceWords(NamedTuple):
+    """The content words within reach, use after use."""
+
+    rows: np.ndarray  # in the vector table
+    owners: np.ndarray
+    places: np.ndarray  # among the left side's, the right side's and the match's, in that order
+    sizes: np.ndarray  # for each use
+
+
 def idiom_keys(names: Sequence[str]) -> Keys:
     return np.frombuffer(b"".join(map(_digest, names)), "<u8")
 
@@ -60,15 +69,20 @@ def mix(*parts: np.ndarray | int) -> Keys:
     return key
 
 
-def extract(contexts: Contexts, idf: np.ndarray) -> Features:
+def extract(contexts: Contexts, idf: np.ndarray, *, dense: bool = True) -> Features:
+    """`dense=False` spares the network's inputs, and leaves only the match's form there."""
     left = _side(contexts, contexts.first[:, None] - 1 - np.arange(REACH))
     right = _side(contexts, contexts.after[:, None] + np.arange(REACH))
     inside = contexts.first[:, None] + np.arange(SPAN)
     span = _side(contexts, inside, inside < contexts.after[:, None])
     form = _form(contexts, inside, span)
     idiom = idiom_keys(contexts.names)[contexts.idiom]
-    topic, dense = _vectors(contexts, idf, left, right, span)
-    return Features(*_cues(idiom, left, right, span, form), idiom, topic, np.hstack([*dense, form]))
+    words = _sentence_words(left, right, span)
+    sentence, wider = _topics(contexts, idf, words)
+    inputs = _network_inputs(contexts, words, sentence, left, right) if dense else []
+    topic = np.hstack([_TOPIC * sentence, _WIDER_TOPIC * wider])
+    cues = _cues(idiom, left, right, span, form)
+    return Features(*cues, idiom, topic, np.hstack([*inputs, form]))
 
 
 def _side(contexts: Contexts, tokens: np.ndarray, valid: np.ndarray | None = None) -> _Side:
@@ -131,29 +145,35 @@ def _unit(rows: np.ndarray, slack: float = 1e-12) -> np.ndarray:
     return rows / np.sqrt(np.vecdot(rows, rows) + np.float32(slack))[:, None]
 
 
-def _vectors(
-    contexts: Contexts, idf: np.ndarray, left: _Side, right: _Side, span: _Side
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    table = contexts.vectors.unit
-    sigma = contexts.sigma[contexts.idiom]
-    sides = (left, right, span)
+def _sentence_words(*sides: _Side) -> _SentenceWords:
     row = np.hstack([side.row for side in sides])
     owners, places = np.nonzero(np.hstack([side.is_context for side in sides]))
-    rows = row[owners, places]
     sizes = np.bincount(owners, minlength=len(row))
-    topic = _unit(weighted_sums(table, rows, idf[rows] * _DECAY[places % REACH], sizes))
+    return _SentenceWords(row[owners, places], np.ascontiguousarray(owners), places, sizes)
 
-    # On each side and inside: the nearest content word, half the next, and so on.
-    on_side = np.bincount(3 * owners + places // REACH, minlength=3 * len(row))
-    rank = np.arange(len(rows)) - np.repeat(starts_of(on_side), on_side)
-    nearest = weighted_sums(table, rows, 0.5**rank, on_side).reshape(len(row), 3, -1)
 
-    bags = contexts.bags
+def _topics(
+    contexts: Contexts, idf: np.ndarray, words: _SentenceWords
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sentence's content, and that of the rest of the window."""
+    table, bags, (rows, _, places, sizes) = contexts.vectors.unit, contexts.bags, words
+    sentence = _unit(weighted_sums(table, rows, idf[rows] * _DECAY[places % REACH], sizes))
     wider = weighted_sums(table, bags.rows, idf[bags.rows], bags.sizes)
-    wider = _unit(wider - weighted_sums(table, rows, idf[rows], sizes), slack=9)
+    return sentence, _unit(wider - weighted_sums(table, rows, idf[rows], sizes), slack=9)
 
-    cosines = np.zeros(row.shape, np.float32)
-    cosines[owners, places] = row_dots(rows, table, np.ascontiguousarray(owners), sigma)
+
+def _network_inputs(
+    contexts: Contexts, words: _SentenceWords, topic: np.ndarray, left: _Side, right: _Side
+) -> list[np.ndarray]:
+    table, sigma, count = contexts.vectors.unit, contexts.sigma[contexts.idiom], len(contexts)
+    rows, owners, places, _ = words
+    # On each side and inside: the nearest content word, half the next, and so on.
+    on_side = np.bincount(3 * owners + places // REACH, minlength=3 * count)
+    rank = np.arange(len(rows)) - np.repeat(starts_of(on_side), on_side)
+    nearest = weighted_sums(table, rows, 0.5**rank, on_side).reshape(count, 3, -1)
+
+    cosines = np.zeros((count, 2 * REACH + SPAN), np.float32)
+    cosines[owners, places] = row_dots(rows, table, owners, sigma)
     closeness = [
         np.sort(cosines, axis=1)[:, -3:],
         np.vecdot(topic, sigma)[:, None],
@@ -164,14 +184,11 @@ def _vectors(
         for side in (left, right)
         for place in (0, 1)
     ]
-    dense = [
+    return [
         *neighbours,
         topic,
-        nearest.reshape(len(row), -1),
+        nearest.reshape(count, -1),
         sigma,
         _TOPIC_TIMES_IDIOM * topic * sigma,
-    ]
-    return np.hstack([_TOPIC * topic, _WIDER_TOPIC * wider]), [
-        *dense,
         _CLOSENESS * np.hstack(closeness),
     ]

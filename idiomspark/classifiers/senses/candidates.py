@@ -97,7 +97,8 @@ def design_of(
     half = len(seen.cue_values) // 2
     cues = seen.cues[pairs.use, :half]
     topic = unit(seen.topic[:, : meanings.shape[1]])
-    expected = unit(np.vecdot(seen.topic[:, None], projection))  # row by row, whatever the batch
+    # Summed in float64, so that the order in which BLAS sums is lost in rounding.
+    expected = unit((seen.topic.astype(np.float64) @ projection.T).astype(np.float32))
     cosines = np.column_stack([np.vecdot(view[pairs.use], meanings) for view in (topic, expected)])
     shared = np.column_stack([_COSINE_SCALE * cosines, -np.log1p(pairs.rank)])
     return Design(

@@ -78,7 +78,7 @@ class SenseChooser:
         """The senses' log probabilities, from word vectors and neighbouring words alone."""
         contexts = Contexts(uses, self.vectors)
         pairs = self.candidates.pairs(contexts.uses.idioms)
-        seen = extract(contexts, self.weights["idf"])
+        seen = extract(contexts, self.weights["idf"], dense=False)
         design = design_of(seen, self.candidates, pairs, self.weights["projection"])
         return pairs.table(self._linear.logits(design))
 

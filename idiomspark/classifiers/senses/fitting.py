@@ -18,6 +18,7 @@ from idiomspark.vectors.table import Vectors
 _STRENGTH = 0.15
 _RIDGE = 30.0  # times the mean squared length of a topic vector
 _DIMENSIONS = 192  # of the centroids
+_LEAST_SPREAD = 1e-3  # so that the axes fit in float16
 _ENCODER_WEIGHTS = np.arange(0.0, 40.0, 0.5)
 _BIAS_CUE, _RANK = 0, -1  # the columns that tell how common a sense is
 
@@ -68,7 +69,7 @@ def fit_centroids(
 ) -> Arrays:
     """The axes are those along which one idiom's uses differ, since only those part its senses."""
     idioms = np.unique([example.use.idiom for example in examples], return_inverse=True)[1]
-    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
+    mean, spread = features.mean(axis=0), features.std(axis=0) + _LEAST_SPREAD
     standard = (features - mean) / spread
     within = standard - _group_means(standard, idioms)[idioms]
     directions = np.linalg.eigh(within.T @ within)[1][:, ::-1][:, :_DIMENSIONS]
