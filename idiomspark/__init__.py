@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from idiomspark.api import Row, classify, classify_corpus, read_corpus
     from idiomspark.spark.dataframe import classify_dataframe
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "IdiomsparkError",
     "Row",
