@@ -68,8 +68,8 @@ def read_passages(corpora: Sequence[str]) -> Iterator[Passage]:
         yield Passage(int(row["passage"]), row["split"], row["register"], text, own)
 
 
-def hits_in(passages: Sequence[Passage], method: str) -> list[list[Hit]]:
-    resources = load_resources(method=method)
+def hits_in(passages: Sequence[Passage], method: str, model: str | None) -> list[list[Hit]]:
+    resources = load_resources(model=model, method=method)
     matcher, found = Matcher(resources.lexicon), []
     for passage in passages:
         data, hits = passage.text.encode(), []
@@ -102,11 +102,13 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", required=True, help="the three corpora")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--method", nargs="+", default=["fast"])
+    parser.add_argument("--model", help="a model folder; by default the built-in one")
     arguments = parser.parse_args()
     passages = [p for p in read_passages(arguments.corpora) if p.split == arguments.split]
     for method in arguments.method:
         totals: dict[str, Counter[str]] = {}
-        for passage, hits in zip(passages, hits_in(passages, method), strict=True):
+        found = hits_in(passages, method, arguments.model)
+        for passage, hits in zip(passages, found, strict=True):
             for group in ("all", passage.register):
                 totals.setdefault(group, Counter()).update(count(passage, hits))
         for group, n in totals.items():

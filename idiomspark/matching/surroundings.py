@@ -99,8 +99,12 @@ def _verb_is_a_noun(around: Surroundings) -> Mask:
     suspect |= traits.short_verb_phrase & ~is_gerund
     in_phrase = around.before(_DETERMINERS + wc.ADJECTIVES + wc.NOUNS)
     has_object = around.after(_OBJECT_OPENERS + wc.NOUNS + wc.ADJECTIVES)
-    return (suspect & around.before(_NOUN_MARKERS)) | (
-        traits.is_word_and_on & in_phrase & has_object
+    is_bare_pair = around.changed(v.DETERMINER) & (around.matches.last - around.matches.first == 1)
+    is_compound = is_gerund & is_bare_pair & ~around.after(wc.PLURAL, distance=0)  # "breaking news"
+    return (
+        (suspect & around.before(_NOUN_MARKERS))
+        | (traits.is_word_and_on & in_phrase & has_object)
+        | (traits.opens_with_verb & is_compound & ~around.after(wc.PREPOSITIONS))
     )
 
 
@@ -109,6 +113,7 @@ def _last_word_belongs_to_what_follows(around: Surroundings) -> Mask:
     has_object = around.after(_OBJECT_OPENERS + wc.APOSTROPHE_S)
     has_bare_object = around.after(wc.NOUNS + wc.ADJECTIVE)
     has_article = around.after(wc.ARTICLES + wc.POSSESSIVES + wc.DEMONSTRATIVE + wc.OBJECT)
+    is_owner = around.after(wc.APOSTROPHE_S) & around.after(wc.NOUNS + wc.ADJECTIVE, distance=2)
     # "throw the towel in the basket", "the beans he spilt it on"
     moved = (around.changed(v.FRONTED | v.PARTICLE) & has_object) | (
         around.changed(v.PARTICLE) & has_bare_object
@@ -117,6 +122,7 @@ def _last_word_belongs_to_what_follows(around: Surroundings) -> Mask:
         (moved & (traits.ends_with_function_word | traits.ends_with_verb))
         | (traits.ends_with_particle & (has_article | around.noun_follows()))  # "go under cover"
         | (traits.ends_with_degree_adverb & around.after(_TAKES_A_DEGREE))
+        | (traits.owns_nothing & is_owner)  # "of all people's lives"
         | (traits.closed_by_of & around.after(wc.OF))
         | (traits.ends_with_pronoun & around.after(_FINITE_VERBS))  # "lose it's gone"
         | (traits.ends_with_that & has_bare_object)  # "just like that one"

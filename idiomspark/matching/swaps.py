@@ -45,6 +45,9 @@ def _synonym_will_do(words: list[Word], index: int) -> bool:
 def _any_word_will_do(words: list[Word], index: int) -> bool:
     if len(words) <= MOST_WORDS_WITHOUT_A_FREE_SWAP:
         return False
+    following = words[index + 1].letter if index + 1 < len(words) else ""
+    if following == wc.APOSTROPHE_S or (following == wc.OF and index == 0):
+        return False  # the rest is an ordinary phrase: "knock on Ann's door"
     left = [word for word in words if word is not words[index]]
     if sum(word.content or word.verb for word in left) < 2 or not any(w.content for w in left):
         return False

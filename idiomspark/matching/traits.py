@@ -43,6 +43,7 @@ class Traits(NamedTuple):
     ends_with_verb: bool
     ends_mid_clause: bool  # with a word that a clause usually goes on from: "right you are"
     may_be_name: bool
+    owns_nothing: bool  # it is no noun phrase, so a possessive after it is its last word's
 
 
 # Rows of `Traits` as a record array, in which `rows.weak` is an array.
@@ -113,5 +114,8 @@ def _traits(compiled: EntryPattern) -> Traits:
         ends_with_function_word=not last.content,
         ends_mid_clause=last.letter in _MID_CLAUSE,
         ends_with_verb=last.verb,
+        owns_nothing=last.nominal
+        and bool(usage.parts_of_speech)
+        and not usage.parts_of_speech & {"noun", "clause"},
         may_be_name=compiled.lower_case and last.text in wc.word_classes(),
     )

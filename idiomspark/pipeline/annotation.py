@@ -11,7 +11,7 @@ from idiomspark.classifiers.model import Model
 from idiomspark.classifiers.senses.chooser import SenseChooser
 from idiomspark.matching.excerpts import Excerpts
 from idiomspark.matching.hits import Hits
-from idiomspark.paraphrase.plain.rewriter import Rewriter
+from idiomspark.paraphrase.plain.rewriter import LEAST_SCORE, Rewriter
 from idiomspark.pipeline.arrays import array_of, take
 from idiomspark.pipeline.glossary import Glossary
 from idiomspark.pipeline.places import places_of
@@ -53,7 +53,8 @@ class Annotator:
         }
         entries, senses = self._senses(uses, decisions.idiomatic)
         columns |= self._join(entries, senses, decisions.idiomatic)
-        columns["plain"] = array_of(self._plain(senses, uses, sentences), pa.string())
+        sure = np.where(decisions.score >= LEAST_SCORE, senses, self._meanings.first_senses[-1])
+        columns["plain"] = array_of(self._plain(sure, uses, sentences), pa.string())
         return pa.Table.from_arrays(
             [columns[name] for name in OCCURRENCES.names], schema=OCCURRENCES
         )

@@ -10,7 +10,6 @@ from tests.helpers import occurrences
     [
         ("They jumped on to the bandwagon.", "jump on the bandwagon"),
         ("They board one more rolling bandwagon.", "jump on the bandwagon"),
-        ("That ship has well and truly sailed.", "that ship has sailed"),
         ("She gave him a very dirty look.", "dirty look"),
         ("It was done behind the backs of the voters.", "behind someone's back"),
         ("He put the incident out of his mind.", "put something out of your mind"),
@@ -24,12 +23,17 @@ def test_a_use_goes_to_its_own_entry(text, idiom):
     assert [found.use.idiom for found in occurrences(text)] == [idiom]
 
 
+def test_an_idiom_inside_another_is_found_too():
+    found = occurrences("That ship has well and truly sailed.")
+    assert [each.use.idiom for each in found] == ["that ship has sailed", "well and truly"]
+
+
 @pytest.mark.parametrize(
     ("text", "idiom"),
     [
         ("At last the dime dropped.", "the penny drops"),
         ("Donors tug on the strings.", "pull strings"),
-        ("You can't have your pudding and eat it.", "have your cake and eat it too"),
+        ("They want to have their pudding and eat it.", "have your cake and eat it too"),
     ],
 )
 def test_a_swapped_word_is_named(text, idiom):
@@ -47,6 +51,10 @@ def test_a_swapped_word_is_named(text, idiom):
         "It was all stuff that happened years ago.",
         "The shops are shut.",
         "I can see no reason to stay.",
+        "The site carries breaking news.",
+        "It touches the whole of all people's lives.",
+        "She knocked on Ann's door.",
+        "Lots of love mum and dad.",
     ],
 )
 def test_a_chance_sequence_gives_no_row(text):

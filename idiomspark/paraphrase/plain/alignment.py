@@ -64,12 +64,21 @@ def _forms(word: str) -> frozenset[str]:
     return forms
 
 
+def _is_form(word: str, wanted: str) -> bool:
+    return word == wanted or word in _forms(wanted)
+
+
 def align(wordings: Sequence[str], match: str) -> Reading | None:
     """By the wording that leaves least unexplained; None if each leaves something."""
     found = list(WORD.finditer(match))
     words, starts = [folded(word[0]) for word in found], [word.start() for word in found]
+    parsed = [parse_wording(wording) for wording in wordings]
+    as_written = tuple(ARTICLE if word in ARTICLES else word for word in words)
+    if as_written in parsed:
+        places = {n: n for n, word in enumerate(as_written) if word != ARTICLE}
+        return Reading(as_written, words, starts, places)
     best = None
-    for wording in map(parse_wording, wordings):
+    for wording in parsed:
         reading = Reading(wording, words, starts, _places(wording, words))
         if reading.places:
             _read_gaps(reading, match)
@@ -84,7 +93,7 @@ def align(wordings: Sequence[str], match: str) -> Reading | None:
 
 def _cost(reading: Reading) -> tuple[int, int, bool, bool]:
     swapped = any(
-        reading.words[place] not in _forms(reading.wording[number])
+        not _is_form(reading.words[place], reading.wording[number])
         for number, place in reading.places.items()
     )
     added = reading.lead + len(reading.modifiers) + 2 * swapped
@@ -96,9 +105,9 @@ def _places(wording: tuple[str, ...], words: list[str]) -> dict[int, int]:
     places, limit = {}, len(words)
     for number in range(len(wording) - 1, -1, -1):
         if wording[number][0] != "<":
-            forms = _forms(wording[number])
+            wanted = wording[number]
             order = range(limit - 1, -1, -1) if number else range(limit)
-            place = next((place for place in order if words[place] in forms), None)
+            place = next((place for place in order if _is_form(words[place], wanted)), None)
             if place is not None:
                 places[number] = limit = place
     return places

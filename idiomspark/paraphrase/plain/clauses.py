@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from idiomspark.paraphrase.plain.alignment import OWNER, Reading
 from idiomspark.paraphrase.plain.filling import OBJECT_SLOTS, OWNER_SLOTS, as_object
-from idiomspark.paraphrase.plain.words import Fit, Unfit, class_of, folded
+from idiomspark.paraphrase.plain.words import Fit, Unfit, class_of, folded, governor
 from idiomspark.text.english import morphology, syntax
 from idiomspark.text.english import wordclasses as classes
 from idiomspark.text.english.inflecting import (
@@ -37,7 +37,10 @@ class ClauseDraft:
     is_stated: bool  # the lexicon gives it for this very place
 
     def fit(self, before: str, previous: str, following: str) -> Fit | None:
-        is_embedded = class_of(previous) in _EMBEDDING or previous in syntax.DEGREE_WORDS
+        is_embedded = previous in syntax.DEGREE_WORDS or class_of(previous) in _EMBEDDING
+        is_embedded |= (
+            previous.endswith("ly") and class_of(governor(before, previous)) in _EMBEDDING
+        )
         return None if is_embedded and not self.is_stated else self.text
 
 
@@ -76,6 +79,8 @@ def _is_past_of(wanted: str, word: str) -> bool:
 def _inflected(plain: list[str], is_past: bool, person: Person) -> list[str]:
     """With its first verb, which the lexicon writes in the third person, in the wanted form."""
     for number, word in enumerate(plain[1:], 1):
+        if class_of(plain[number - 1]) in classes.ARTICLES + classes.POSSESSIVE:
+            continue
         lemmas = morphology.lemmas(word, "verb")
         lemma = _FINITE.get(word) or next((v for v in lemmas if THIRD in verb_tags(word, v)), None)
         if lemma == "be":

@@ -12,8 +12,10 @@ from idiomspark.text.english.inflecting import adjective_of
 
 _OPEN_NOUN_PHRASE = classes.ARTICLES + classes.POSSESSIVE
 _DESCRIBED = classes.NOUNS + classes.ADJECTIVE
+_IN_NOUN_PHRASE = classes.OPEN_CLASSES + classes.QUANTIFIER
 _VERBS = classes.VERB + classes.PARTICIPLES + classes.GET
 _PREPOSITIONS = classes.PREPOSITIONS + classes.PARTICLE
+_IN_PHRASE = _PREPOSITIONS + classes.ARTICLES + classes.THAT + classes.CONJUNCTION
 
 
 @dataclass(slots=True)
@@ -37,8 +39,10 @@ class ModifierDraft:
 
     def fit(self, before: str, previous: str, following: str) -> Fit | None:
         if class_of(previous) in _OPEN_NOUN_PHRASE:
-            return self.before_noun
-        if self.is_hyphenated and class_of(following) in _DESCRIBED:
+            return self.before_noun if class_of(following) in _IN_NOUN_PHRASE else None
+        if previous == "no":
+            return None
+        if self.is_hyphenated and (class_of(following) in _DESCRIBED or previous == "this"):
             return self.before_noun
         if previous in syntax.DEGREE_WORDS:
             return self.after_degree
@@ -80,7 +84,7 @@ def modifier_draft(
     if whole.text in syntax.INTENSIFIERS:
         return IntensifierDraft(whole.text)
     is_placed = class_of(words[0]) in _PREPOSITIONS
-    is_phrase = bool(reading.owner) or any(class_of(word) in _PREPOSITIONS for word in words)
+    is_phrase = bool(reading.owner) or any(class_of(word) in _IN_PHRASE for word in words)
     before_noun = None if is_phrase else whole
     if is_placed and len(words) == 2 and len(words[0]) == 2:
         before_noun = Fit("-".join(words))

@@ -10,7 +10,7 @@ from idiomspark.text.english import wordclasses as classes
 from idiomspark.text.english.inflecting import adverb_of, indefinite_article, is_plural, plural
 
 _NOMINAL = classes.NOUNS + classes.ADJECTIVE
-_DESCRIBING = classes.ADJECTIVES + classes.NOUNS + classes.PARTICIPLES + classes.ADVERB
+_DESCRIBING = classes.ADJECTIVES + classes.PARTICIPLES + classes.ADVERB
 _AFTER_HEAD = classes.PREPOSITIONS + classes.PARTICLE + classes.RELATIVE + classes.THAT
 _OPENING = classes.ARTICLES + classes.POSSESSIVES
 _WEIGHTLESS = (None, "a", "an", "the", "any", "some", "no")  # "no" is left to the verb
@@ -81,7 +81,7 @@ def carry_modifiers(plain: list[str], reading: Reading) -> tuple[list[str], list
         return plain, []
     adverbial = [class_of(word) == classes.ADVERB for word in modifiers]
     if all(adverbial) and not reading.determiner:
-        if modifiers[-1] in syntax.DEGREE_WORDS or ARTICLE in reading.wording[1:2]:
+        if modifiers[-1] in syntax.UNMOVABLE_ADVERBS or ARTICLE in reading.wording[1:2]:
             raise Unfit
         return plain, modifiers
     start = object_start(plain)

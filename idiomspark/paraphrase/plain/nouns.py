@@ -50,15 +50,18 @@ def noun_draft(
     noun = words[head_noun(words)]
     many = is_plural(noun)
     refused_before = syntax.SINGULAR_DETERMINERS if many else syntax.PLURAL_DETERMINERS
+    refused_before = refused_before if many != was_plural and not is_stated else frozenset()
+    # "a decisive decisive moment", "a most drastic measure"
+    refused_before |= {words[0], "a", "an"} if words[0] in ("most", "best") else {words[0]}
     refused_after = syntax.SINGULAR_VERBS if many else syntax.PLURAL_VERBS
     refused_classes = classes.NOUNS if many or len(words) > 1 else ""
-    if "-" in match and len(words) > 1:
-        refused_classes += classes.ADJECTIVES + classes.GERUND
+    if "-" in match:
+        refused_classes += classes.ADJECTIVES + classes.GERUND * (len(words) > 1)
     if is_stated or words[-1] == "of":
         refused_classes = ""
     return NounDraft(
         " ".join(words),
-        refused_before if many != was_plural and not is_stated else frozenset(),
+        refused_before,
         refused_after if many != was_plural else frozenset(),
         refused_classes,
         has_determiner=class_of(words[0]) in _OPEN_NOUN_PHRASE,

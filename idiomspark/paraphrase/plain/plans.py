@@ -10,6 +10,7 @@ from idiomspark.paraphrase.plain.modifiers import modifier_draft, stated_draft
 from idiomspark.paraphrase.plain.nouns import noun_draft
 from idiomspark.paraphrase.plain.passives import passive_draft
 from idiomspark.paraphrase.plain.phrase import Neighbours, Phrase, parse_phrase
+from idiomspark.paraphrase.plain.shapes import has_another_shape
 from idiomspark.paraphrase.plain.verbs import verb_draft
 from idiomspark.paraphrase.plain.words import Fit, Unfit, class_of
 from idiomspark.text.english import syntax
@@ -93,6 +94,8 @@ def _draft(
     match: str,
     is_stated: bool,
 ) -> Draft:
+    if has_another_shape(reading.wording, idiom, part, match):
+        raise Unfit
     if part == "verb":
         return verb_draft(plain, reading, idiom, match)
     if reading.lead or (part != "clause" and _opens_with_verb(reading.wording, idiom)):

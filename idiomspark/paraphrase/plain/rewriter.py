@@ -11,6 +11,7 @@ from idiomspark.paraphrase.plain.plans import Plan, plan_for
 from idiomspark.paraphrase.plain.words import EDGE, capitalised, governor, reach_back, tokens_of
 from idiomspark.text.english.inflecting import indefinite_article
 
+LEAST_SCORE = 0.7  # a use that scores less is too often literal to be rewritten
 _SEEN_BEFORE, _SEEN_AFTER = 48, 24  # characters
 _MOST_PLANS = 100_000
 _SENTENCE_OPENERS = frozenset([EDGE, *"\"“‘'(.!?"])

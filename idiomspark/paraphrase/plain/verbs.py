@@ -18,6 +18,7 @@ from idiomspark.text.english.inflecting import (
     PERSON_OF,
     PRESENT,
     THIRD,
+    Person,
     conjugate,
     verb_tags,
 )
@@ -38,9 +39,10 @@ class VerbDraft:
     rest: str
     is_negative: bool
     has_passive: bool
-    lacks_object: bool  # it belongs inside the phrase, so this serves only if none follows
+    lacks_object: bool  # it belongs inside the phrase, so this serves only in a passive
     own_slots: bool  # "your" or "yourself" is still to be fitted to the subject
     other_subjects: frozenset[str]  # "he changed my mind" is not what "change your mind" says
+    subject: Person | None  # where the idiom's own "their" or "my" shows it
     fixed: Fit | None = None  # where the words before make no difference
 
     def fit(self, before: str, previous: str, following: str) -> Fit | None:
@@ -48,11 +50,15 @@ class VerbDraft:
             return None
         if class_of(previous) in _NOT_BEFORE_VERB and GERUND not in self.tags:
             return None
-        if self.lacks_object and class_of(following) in _OPENS_OBJECT:
+        if self.lacks_object and (
+            PARTICIPLE not in self.tags or class_of(following) in _OPENS_OBJECT
+        ):
             return None
         if self.fixed and (PARTICIPLE not in self.tags or previous not in morphology.BE):
             return self.fixed
         place = place_of(before + self.lead)
+        if self.subject and self.verb == "be":
+            place = place._replace(subject=self.subject)
         tag = _tag(self.tags, place)
         is_passive = tag == PARTICIPLE and place.kind == places.AFTER_BE
         if tag is None or (is_passive and not self.has_passive):
@@ -148,6 +154,7 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
         adverbs, rest, slot = rest, [], None
     if not syntax.can_be_verb(verb) and class_of(verb) not in classes.UNKNOWN + classes.BE:
         raise Unfit
+    subject = _subject(reading, plain, idiom)
     draft = VerbDraft(
         tags,
         lead,
@@ -158,7 +165,8 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
         has_passive=verb != "be" and ((is_transitive and slot == 1) or not rest),
         lacks_object=has_open_slot and slot is not None and slot < len(plain) - 1,
         own_slots=not OWN_SLOTS.keys().isdisjoint(rest) and not _names_person(reading),
-        other_subjects=_other_subjects(reading, plain, idiom),
+        other_subjects=syntax.SUBJECTS - {subject.subject.lower()} if subject else frozenset(),
+        subject=subject,
     )
     forms = {conjugate(verb, tag) for tag in tags}
     if len(forms) == 1 and not (verb == "be" or is_negative or draft.own_slots):
@@ -166,17 +174,24 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
     return draft
 
 
-def _other_subjects(reading: Reading, plain: list[str], idiom: tuple[str, ...]) -> frozenset[str]:
-    person = PERSON_OF.get(folded(reading.owner or ""))
-    if not person or OWNER not in idiom or any(word.startswith("some") for word in plain):
-        return frozenset()
-    return syntax.SUBJECTS - {person.subject.lower()}
+def _subject(reading: Reading, plain: list[str], idiom: tuple[str, ...]) -> Person | None:
+    if OWNER not in idiom or any(word.startswith("some") for word in plain):
+        return None
+    return PERSON_OF.get(folded(reading.owner or ""))
 
 
 def _names_person(reading: Reading) -> bool:
     return bool(reading.owner or reading.object) or any(
         word in OWN_SLOTS or word == "oneself" for word in reading.wording
     )
+
+
+def _is_compound(reading: Reading, match: str) -> bool:
+    """Whether the two words are one verb, which takes its ending on the second."""
+    words, wording = reading.words, reading.wording
+    if len(words) != 2 or len(wording) != 2 or words[0] != wording[0]:
+        return False
+    return "-" in match or (words[1] != wording[1] and words[1].endswith(("ed", "ing")))
 
 
 def _verb_group(
@@ -189,12 +204,14 @@ def _verb_group(
         raise Unfit
     place = reading.places[number]
     word, lead = words[place], match[: reading.starts[place]]
+    if _is_compound(reading, match):  # "kick-started"
+        return verb_tags(words[1], wording[1]) or frozenset([BASE]), "", is_negative, plain
     lead += " " * (word in syntax.CLITICS and lead[-1:].isalpha())
     if word in syntax.MODALS:
         if plain[0] in ("cannot", "can't", "can"):
             end = reading.starts[place + 1 + (words[place + 1] in syntax.NEGATIONS)]
             return frozenset([BASE]), match[:end], False, plain[1:]
-        tags = frozenset([PAST]) if word in ("could", "would") else _ANY_PRESENT
+        tags = frozenset([PAST]) if word == "could" else _ANY_PRESENT
         return tags, lead, is_negative, plain
     lemmas = [wording[number], *morphology.lemmas(word, "verb")]
     tags = next(filter(None, (verb_tags(word, lemma) for lemma in lemmas)), frozenset())

@@ -24,8 +24,11 @@ _USUAL = {
     "cancel": {PAST: "cancelled", PARTICIPLE: "cancelled", GERUND: "cancelling"},
     "fit": {PARTICIPLE: "fitted"},
     "lie": {PAST: "lied", PARTICIPLE: "lied"},
+    "overeat": {PAST: "overate", THIRD: "overeats"},
     "quit": {PAST: "quit", PARTICIPLE: "quit"},
+    "redo": {PARTICIPLE: "redone", THIRD: "redoes"},
     "run": {PARTICIPLE: "run"},
+    "stay": {PAST: "stayed", PARTICIPLE: "stayed"},
     "travel": {PAST: "travelled", PARTICIPLE: "travelled", GERUND: "travelling"},
     "wake": {PARTICIPLE: "woken"},
 }

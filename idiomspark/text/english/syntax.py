@@ -34,6 +34,8 @@ DEGREE_WORDS = _words(
     "very too quite rather pretty more most less fairly extremely how bit completely totally "
     "absolutely utterly thoroughly"
 )
+# Inside an idiom these belong to the next word, and cannot go before its plain phrase.
+UNMOVABLE_ADVERBS = DEGREE_WORDS | _words("so well ever")
 # Adjectives whose adverb says the same of the action: "keep a close eye on", "watch closely".
 MANNER_ADJECTIVES = _words(
     "close careful quick brief serious real full complete total slow sudden firm constant quiet "
@@ -49,7 +51,8 @@ COMPLEMENT_OPENERS = _words("to of for with about on from at in as")
 SAME_SHORTENED = _words("is 's are 're am 'm have 've will 'll not n't and & till until")
 # Verbs that another wording may put before an idiom: "get out of line".
 COMMON_VERBS = _words(
-    "be get go come put take keep bring give make have set draw fall throw run hold stay leave pay"
+    "be get go come put take keep bring give make have set draw fall throw run hold stay leave pay "
+    "fly slip hit reach search"
 )
 # The table has these as nouns too.
 MOVING_VERBS = _words("run runs step steps move moves fall falls set sets hold holds work works go")
