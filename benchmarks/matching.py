@@ -25,7 +25,7 @@ def print_recall(title: str, rows: list[Labelled], matcher: Matcher) -> None:
         found.update(kinds if (number, row.example.use.idiom) in named else [])
     print(f"\n| {title} | uses | found |\n|---|---|---|")
     for kind, count in total.most_common():
-        print(f"| {kind} | {count:,} | {found[kind] / count:.1%} |")
+        print(f"| {kind} | {count:,} | {found[kind] / count:.2%} |")
 
 
 def main() -> None:

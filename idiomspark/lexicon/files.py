@@ -1,6 +1,7 @@
 """Reads a lexicon: a table, a bare list, or the 2015 paper's definitions file."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, reduce
 from itertools import groupby
@@ -111,7 +112,8 @@ def _headless(lines: list[str], source: str) -> Iterator[Row]:
 
 
 def _tidy(cell: Any) -> str | None:
-    return None if cell is None else " ".join(str(cell).split()) or None
+    text = unicodedata.normalize("NFC", "" if cell is None else str(cell))
+    return " ".join(text.split()) or None
 
 
 def _entry(row: Row) -> Entry:

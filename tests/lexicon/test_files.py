@@ -120,6 +120,11 @@ def test_each_row_is_a_sense_and_a_repeated_definition_is_one(tmp_path):
     )
 
 
+def test_a_decomposed_accent_names_the_same_entry(tmp_path):
+    [entry] = load_lexicon(saved(tmp_path, "be\u0302te noire\nb\u00eate noire\n", "mine.txt"))
+    assert entry.idiom == "b\u00eate noire"
+
+
 def test_semicolons_part_senses_but_not_inside_brackets(tmp_path):
     text = "idiom\tdefinition\tkind\talternatives\nno go\tfutile (of plans; dated); banned\t\t\n"
     [entry] = load_lexicon(saved(tmp_path, text))

@@ -16,6 +16,7 @@ from tests.helpers import occurrences
         ("He's only got eyes for Jo.", "only have eyes for"),
         ("We work around the clock.", "around the clock"),
         ("We work round the clock.", "around the clock"),
+        ("The mill has no long-term future.", "have a future"),
         ("They swept it under the rug.", "sweep something under the carpet"),
     ],
 )
@@ -33,7 +34,7 @@ def test_an_idiom_inside_another_is_found_too():
     [
         ("At last the dime dropped.", "the penny drops"),
         ("Donors tug on the strings.", "pull strings"),
-        ("They want to have their pudding and eat it.", "have your cake and eat it too"),
+        ("They want to have their pudding and eat it.", "you can't have your cake and eat it"),
     ],
 )
 def test_a_swapped_word_is_named(text, idiom):

@@ -42,7 +42,7 @@ def fill_slots(plain: list[str], reading: Reading, idiom: tuple[str, ...]) -> li
             raise Unfit
     elif object_ or owner:
         words[slot] = object_ or as_object(owner or "")
-    elif OWNER in reading.wording:
+    elif OWNER in reading.wording or (OWNER in idiom and not takes_object(reading.wording)):
         raise Unfit
     else:
         del words[slot]

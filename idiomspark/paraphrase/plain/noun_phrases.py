@@ -42,7 +42,10 @@ def modify_noun_phrase(words: list[str], reading: Reading) -> list[str]:
     rest = words[has_article:]
     if modifiers and rest[0] in syntax.STRONG_ADJECTIVES:
         rest = rest[1:]
-    if modifiers and class_of(rest[0]) in classes.QUANTIFIER + classes.PRONOUN:
+    is_counted_twice = determiner in ("a", "an") and rest[0] in ("some", "any")
+    if is_counted_twice or (
+        modifiers and class_of(rest[0]) in classes.QUANTIFIER + classes.PRONOUN
+    ):
         raise Unfit
     rest = modifiers + rest
     noun = rest[head_noun(rest)]
@@ -86,7 +89,7 @@ def carry_modifiers(plain: list[str], reading: Reading) -> tuple[list[str], list
         return plain, modifiers
     start = object_start(plain)
     has_slot = any(word in OBJECT_SLOTS + OWNER_SLOTS for word in plain[start:])
-    if start and not has_slot:
+    if start and not has_slot and plain[0] not in ("a", "an"):
         if any(adverbial[:1]) and class_of(plain[0]) in classes.PREPOSITIONS:
             raise Unfit
         return plain[:start] + modify_noun_phrase(plain[start:], reading), []

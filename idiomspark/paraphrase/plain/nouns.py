@@ -38,6 +38,8 @@ class NounDraft:
 def noun_draft(
     plain: list[str], reading: Reading, idiom: tuple[str, ...], match: str, is_stated: bool
 ) -> NounDraft:
+    if reading.modifiers and "of" in idiom:  # which of its nouns do they describe?
+        raise Unfit
     words = _with_determiner(fill_slots(plain, reading, idiom), reading, idiom)
     head = head_noun(reading.wording)
     was_plural = is_plural(reading.word_for(head) or reading.wording[head])

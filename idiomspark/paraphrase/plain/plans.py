@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from idiomspark.lexicon.entries import Entry, Sense
 from idiomspark.paraphrase.plain.alignment import Reading, align, parse_wording
 from idiomspark.paraphrase.plain.clauses import clause_draft
+from idiomspark.paraphrase.plain.filling import takes_object
 from idiomspark.paraphrase.plain.modifiers import modifier_draft, stated_draft
 from idiomspark.paraphrase.plain.nouns import noun_draft
 from idiomspark.paraphrase.plain.passives import passive_draft
@@ -52,7 +53,8 @@ def plan_for(entry: Entry, sense: Sense, match: str) -> Plan | None:
         kept_start = reading.starts[edges[0]]
         kept_end = len(match) - len(match[: reading.starts[-1]].rstrip()) if edges[1] < 0 else 0
         match = match[kept_start : len(match) - kept_end]
-        reading = align([wording.removesuffix(" of") for wording in wordings], match)
+        ending = f" {reading.words[-1]}" * bool(kept_end)
+        reading = align([wording.removesuffix(ending) for wording in wordings], match)
     if reading and _is_name(reading, wordings, match):
         return None
 
@@ -123,12 +125,16 @@ def _opens_with_verb(wording: tuple[str, ...], idiom: tuple[str, ...]) -> bool:
 def _own_edges(
     reading: Reading, idiom: tuple[str, ...], part: str, phrase: Phrase
 ) -> tuple[int, int]:
-    """Leaves out what another wording adds: the verb of "get out of line", or a last "of"."""
+    """Leaves out what another wording adds: the verb of "get out of line", or a last "to"."""
     first, last = 0, len(reading.words)
     if part not in ("verb", "clause") and _opens_with_verb(reading.wording, idiom):
         first = next((n for n, word in enumerate(reading.words) if word == idiom[0]), 0)
     has_slot = any(word.startswith("some") for word in phrase.words)
-    if reading.words[-1] == "of" and "of" not in idiom and not has_slot and part != "preposition":
+    ending = reading.words[-1]
+    is_added = ending == "of" or (
+        part == "verb" and takes_object(reading.wording) and not takes_object(idiom)
+    )
+    if is_added and ending not in idiom and not has_slot and part != "preposition":
         last = -1
     return first, last
 

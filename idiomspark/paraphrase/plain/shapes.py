@@ -7,7 +7,7 @@ deafening silence     the silence is deafening  is a clause
 """
 
 from idiomspark.paraphrase.plain.words import class_of
-from idiomspark.text.english import morphology, syntax
+from idiomspark.text.english import grammar, morphology, syntax
 from idiomspark.text.english import wordclasses as classes
 
 Words = tuple[str, ...]
@@ -25,7 +25,7 @@ def has_another_shape(wording: Words, idiom: Words, part: str, match: str) -> bo
         return True
     has_link = class_of(idiom[0]) in _LINKS and idiom[0] != "as"
     keeps_link = class_of(wording[0]) in _LINKS + classes.NEGATION + classes.ADVERB
-    return has_link and not keeps_link and " " in match
+    return has_link and not (keeps_link or wording[0] in grammar.ROUND) and " " in match
 
 
 def _without_negation(words: Words) -> Words:

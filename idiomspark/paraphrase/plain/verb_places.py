@@ -37,7 +37,7 @@ def place_of(before: str) -> Place:
     if nearest in _JOINERS:
         return _joined(earlier)
     if class_of(nearest) == classes.PUNCTUATION:
-        return Place(INFINITIVE, YOU)
+        return Place(UNCLEAR) if nearest in (")", "@") else Place(INFINITIVE, YOU)
     if class_of(nearest) in classes.OBJECT + classes.HER:
         return Place(INFINITIVE, PERSON_OF.get(nearest))
     subject = _subject(nearest)

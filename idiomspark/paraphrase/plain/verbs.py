@@ -105,7 +105,9 @@ def _finite_be(tag: str, place: Place) -> str | None:
 
 def _tag(tags: frozenset[str], place: Place) -> str | None:
     if tags == _ANY_PRESENT:
-        return place.subject and (THIRD if place.subject.be == "is" else PRESENT)
+        if place.kind != places.FINITE or not place.subject:
+            return None
+        return THIRD if place.subject.be == "is" else PRESENT
     if place.kind == places.FINITE:
         is_singular = place.subject is not None and place.subject.be == "is"
         if PAST in tags:
@@ -155,6 +157,7 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
     if not syntax.can_be_verb(verb) and class_of(verb) not in classes.UNKNOWN + classes.BE:
         raise Unfit
     subject = _subject(reading, plain, idiom)
+    takes_infinitive = verb in ("make", "let") and bool(rest) and class_of(rest[0]) == classes.VERB
     draft = VerbDraft(
         tags,
         lead,
@@ -162,7 +165,9 @@ def verb_draft(plain: list[str], reading: Reading, idiom: tuple[str, ...], match
         verb,
         "".join(f" {word}" for word in rest),
         is_negative,
-        has_passive=verb != "be" and ((is_transitive and slot == 1) or not rest),
+        has_passive=verb != "be"
+        and not takes_infinitive
+        and ((is_transitive and slot == 1) or not rest),
         lacks_object=has_open_slot and slot is not None and slot < len(plain) - 1,
         own_slots=not OWN_SLOTS.keys().isdisjoint(rest) and not _names_person(reading),
         other_subjects=syntax.SUBJECTS - {subject.subject.lower()} if subject else frozenset(),
@@ -186,6 +191,13 @@ def _names_person(reading: Reading) -> bool:
     )
 
 
+def _tags_of(word: str, wanted: str) -> frozenset[str]:
+    for lemma in (wanted, *morphology.lemmas(word, "verb")):
+        if tags := verb_tags(word, lemma):
+            return tags
+    raise Unfit
+
+
 def _is_compound(reading: Reading, match: str) -> bool:
     """Whether the two words are one verb, which takes its ending on the second."""
     words, wording = reading.words, reading.wording
@@ -205,7 +217,7 @@ def _verb_group(
     place = reading.places[number]
     word, lead = words[place], match[: reading.starts[place]]
     if _is_compound(reading, match):  # "kick-started"
-        return verb_tags(words[1], wording[1]) or frozenset([BASE]), "", is_negative, plain
+        return _tags_of(words[1], morphology.lemma_of(wording[1])), "", is_negative, plain
     lead += " " * (word in syntax.CLITICS and lead[-1:].isalpha())
     if word in syntax.MODALS:
         if plain[0] in ("cannot", "can't", "can"):
@@ -213,10 +225,7 @@ def _verb_group(
             return frozenset([BASE]), match[:end], False, plain[1:]
         tags = frozenset([PAST]) if word == "could" else _ANY_PRESENT
         return tags, lead, is_negative, plain
-    lemmas = [wording[number], *morphology.lemmas(word, "verb")]
-    tags = next(filter(None, (verb_tags(word, lemma) for lemma in lemmas)), frozenset())
-    if not tags:
-        raise Unfit
+    tags = _tags_of(word, wording[number])
     if wording[number] == "have" and word == "got":
         raise Unfit  # its tense is that of a "have" outside the match
     if not number:

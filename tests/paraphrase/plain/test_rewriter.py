@@ -32,6 +32,9 @@ KICK = entry("kick-start", "stimulate", "verb")
 SCORE = entry("settle a score|score to settle", "get revenge", "verb")
 TRADE = entry("go out of business|out of business", "cease trading", "verb")
 BRUNT = entry("bear the brunt", "suffer most [of>from]", "verb")
+WITNESS = entry("bear witness|bear witness to", "testify", "verb")
+WAIT = entry("can't wait", "be very eager", "verb")
+FEATHERS = entry("ruffle someone's feathers|ruffle a few feathers", "annoy someone", "verb")
 HERRING = entry("red herring", "distraction", "noun")
 CHANCE = entry("golden opportunity", "excellent chance", "noun")
 POINT = entry("turning point", "decisive moment", "noun")
@@ -69,6 +72,8 @@ ENOUGH = entry("fair enough", "that is reasonable", "clause")
         (EYE, "We [kept a close eye on] it.", "We closely watched it."),
         (KICK, "The loan [kick-started] trade.", "The loan stimulated trade."),
         (BRUNT, "Farms [bore the brunt] of it.", "Farms suffered most from it."),
+        (WITNESS, "The ruins [bore witness to] it.", "The ruins testified to it."),
+        (WAIT, "She [can't wait] to go.", "She is very eager to go."),
         (HERRING, "Two [red herrings] follow.", "Two distractions follow."),
         (CHANCE, "What a [golden opportunity]!", "What an excellent chance!"),
         (LIGHT, "We got the [green light].", "We got approval."),
@@ -92,6 +97,8 @@ def test_the_plain_phrase_takes_the_idioms_form(entry, marked, plain):
     [
         (SHOTS, "Does she [call the shots]?"),
         (BEANS, "He [spilled the coalition beans]."),
+        (WAIT, "[Can't wait] to go."),
+        (FEATHERS, "It will [ruffle a few feathers]."),
         (GUESS, "I will [keep guessing]."),
         (SCORE, "He has a [score to settle]."),
         (TRADE, "The mill is [out of business]."),
