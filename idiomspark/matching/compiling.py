@@ -63,7 +63,7 @@ def compile_patterns(lexicon: Lexicon, wordings: Sequence[Wording]) -> list[Entr
 
 def _usage(entry: Entry, wording: Wording) -> Usage:
     parts = frozenset(sense.part_of_speech for sense in entry.senses if sense.part_of_speech)
-    return Usage(parts, entry.literal, "-" in wording.text)
+    return Usage(parts, entry.literal, "-" in wording.text, " " not in wording.text)
 
 
 def _patterns(tokens: list[str], usage: Usage) -> Iterator[Pattern]:

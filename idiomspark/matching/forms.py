@@ -27,6 +27,7 @@ class Usage(NamedTuple):
     parts_of_speech: frozenset[str] = frozenset()
     literal: str | None = None
     hyphenated: bool = False
+    unspaced: bool = False
 
     @property
     def seldom_literal(self) -> bool:
@@ -104,7 +105,7 @@ def parse(tokens: list[str], usage: Usage) -> Form:
     if any(word.letter == wc.BARRIER for word in words):
         raise ValueError("it holds a line break, which no match may cross")
     assign_roles(words, usage.never_a_verb, "verb" in usage.parts_of_speech)
-    if usage.hyphenated and usage.never_a_verb and len(words) > 2 and "-" in tokens[:2]:
+    if usage.unspaced and usage.never_a_verb and len(words) > 2:
         words[0].verb = False  # "get-up-and-go" has no past tense
     return Form(words, usage)
 

@@ -100,7 +100,7 @@ _KEPT_DETERMINERS = {
 }
 _STUTTER = re.compile(f"([{wc.ARTICLES}{wc.POSSESSIVE}])\\1+")  # "do the the honours"
 _COUNTS_THE_NOUN = re.compile(f"{COUNTING}(?!f?[atp]|s)")
-_PLAIN_MODIFIERS = re.compile("(?:R?[JAEG](?:[mc]?[JA]|D[NJE])?)?R?")  # or "long-term"
+_PLAIN_MODIFIERS = re.compile("(?:R?[JAEG](?:[mc]?[JA])?)?R?")
 _ALWAYS_ALLOWED = wc.FILLER + wc.HYPHEN + EXPLETIVE
 
 

@@ -145,8 +145,7 @@ def test_added_files_bring_new_entries_and_lie_over_known_ones(tmp_path):
 def test_a_second_lexicon_is_refused_and_added_ones_are_all_read(tmp_path, capsys):
     first = str(saved(tmp_path, "feed the heron\tto waste money\n", "a.txt"))
     second = str(saved(tmp_path, "feed the otter\tto save money\n", "b.txt"))
-    with pytest.raises(SystemExit):
-        main(["lookup", "feed the heron", "--lexicon", first, "--lexicon", second])
+    assert main(["lookup", "feed the heron", "--lexicon", first, "--lexicon", second]) == 2
     assert "--add-lexicon" in capsys.readouterr().err
     assert main(["lookup", "feed the heron", "--add-lexicon", first, "--add-lexicon", second]) == 0
     assert "to waste money" in capsys.readouterr().out

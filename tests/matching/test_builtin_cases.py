@@ -16,7 +16,7 @@ from tests.helpers import occurrences
         ("He's only got eyes for Jo.", "only have eyes for"),
         ("We work around the clock.", "around the clock"),
         ("We work round the clock.", "around the clock"),
-        ("The mill has no long-term future.", "have a future"),
+        ("He made a small fortune.", "make a fortune"),
         ("They swept it under the rug.", "sweep something under the carpet"),
     ],
 )

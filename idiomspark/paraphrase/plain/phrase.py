@@ -93,7 +93,8 @@ def parse_phrase(plain: str) -> Phrase | None:
 def _neighbours(names: str | None, are_verbs: bool = False) -> Neighbours | None:
     if names is None:
         return None
-    words, kinds = set(), ""
+    words: set[str] = set()
+    kinds = ""
     for name in names.split("/"):
         kinds += _CLASSES.get(name, "")
         words |= _WORDS.get(name, {name})

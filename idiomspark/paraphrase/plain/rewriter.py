@@ -56,7 +56,7 @@ def _carry_out(plan: Plan, sentence: str, start: int, end: int) -> str | None:
         ):
             draft = other
             break
-    fit = draft and draft.fit(before, previous, following)
+    fit = draft.fit(before, previous, following) if draft else None
     if fit is None:
         return None
     text, reach = fit
