@@ -1,7 +1,8 @@
 """Find idioms in text, and tell idiomatic uses from literal ones.
 
 `classify` works on strings, without Spark. `classify_dataframe` works on a Spark DataFrame, such as
-that of `read_corpus`, and `classify_corpus` runs the main job on files.
+that of `read_corpus`, and `classify_corpus` runs the main job on files. `lookup` gives an
+idiom's senses, and `suggest` gives idioms for plain words.
 """
 
 from importlib import import_module
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from idiomspark.errors import IdiomsparkError, UsageError
 
 if TYPE_CHECKING:
-    from idiomspark.api import Row, classify, classify_corpus, read_corpus
+    from idiomspark.api import Row, classify, classify_corpus, lookup, read_corpus, suggest
     from idiomspark.spark.dataframe import classify_dataframe
 
 __version__ = "0.2.0"
@@ -21,14 +22,18 @@ __all__ = [
     "classify",
     "classify_corpus",
     "classify_dataframe",
+    "lookup",
     "read_corpus",
+    "suggest",
 ]
 _HOMES = {
     "Row": "api",
     "classify": "api",
     "classify_corpus": "api",
     "classify_dataframe": "spark.dataframe",
+    "lookup": "api",
     "read_corpus": "api",
+    "suggest": "api",
 }
 
 

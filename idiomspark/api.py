@@ -2,13 +2,18 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from idiomspark.errors import UsageError
+from idiomspark.lexicon.files import load_lexicon
+from idiomspark.paraphrase.table import load_paraphrases
 from idiomspark.pipeline.engine import Row, load_engine
+from idiomspark.pipeline.resources import file_stamps
 
 if TYPE_CHECKING:
+    from idiomspark.pipeline.dictionary import Dictionary, EntryRecord, Suggestion
     from idiomspark.spark.corpus import DataFrame, SparkSession
 
 
@@ -48,6 +53,70 @@ def _checked(text: object) -> str | bytes | None:
     if text is None or str(text) in ("nan", "<NA>"):  # how pandas marks a missing text
         return None
     raise TypeError(f"classify takes strings, not {type(text).__name__}")
+
+
+def lookup(
+    name: str,
+    *,
+    lexicon: str | Path | None = None,
+    add_lexicon: str | Path | Sequence[str | Path] = (),
+    paraphrases: str | Path | None = None,
+) -> "EntryRecord | None":
+    """The entry of that name or wording, or None. Its `senses` are commonest first.
+
+    >>> [sense["plain"] for sense in lookup("hit the roof")["senses"]]
+    ['get very angry', 'rise sharply']
+    """
+    dictionary = _dictionary(lexicon, add_lexicon, paraphrases)
+    named = dictionary.named(_string(name, "lookup"))
+    return dictionary.record(named[0].idiom) if len(named) == 1 else None
+
+
+def suggest(
+    text: str,
+    top: int = 10,
+    *,
+    lexicon: str | Path | None = None,
+    add_lexicon: str | Path | Sequence[str | Path] = (),
+    method: str | None = None,
+    encoder: str | None = None,
+) -> list["Suggestion"]:
+    """Idioms that say what a plain phrase or sentence says, best first.
+
+    >>> suggest("very tired", 1)[0]["idiom"]
+    'dog tired'
+
+    `method` is "fast", for word vectors alone, or "best", which adds the encoder and is the default
+    where that is installed.
+    """
+    if top < 1:
+        raise UsageError(f"top is {top}; give 1 or more")
+    dictionary = _dictionary(lexicon, add_lexicon, None)
+    return dictionary.suggest(_string(text, "suggest"), top, method, encoder)
+
+
+def _string(value: object, function: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{function} takes a string, not {type(value).__name__}")
+    return value
+
+
+def _dictionary(
+    lexicon: str | Path | None,
+    add_lexicon: str | Path | Sequence[str | Path],
+    paraphrases: str | Path | None,
+) -> "Dictionary":
+    added = (add_lexicon,) if isinstance(add_lexicon, str | Path) else tuple(add_lexicon)
+    return _kept_dictionary(file_stamps(lexicon, paraphrases, *added), lexicon, added, paraphrases)
+
+
+@lru_cache(maxsize=4)
+def _kept_dictionary(
+    stamps: tuple, lexicon: str | Path | None, added: tuple, paraphrases: str | Path | None
+) -> "Dictionary":
+    from idiomspark.pipeline.dictionary import Dictionary
+
+    return Dictionary(load_lexicon(lexicon, added), load_paraphrases(paraphrases))
 
 
 def classify_corpus(

@@ -18,7 +18,7 @@ if __name__ == "__main__":
 
         parser = argparse.ArgumentParser("python -m idiomspark.building", description=__doc__)
         add = parser.add_argument
-        add("--magpie", type=Path, required=True, help="MAGPIE as a labels file")
+        add("--magpie", type=Path, help="MAGPIE as a labels file; the step paraphrases needs none")
         add("--corpora", nargs="+", default=[], help="real text, labelled and to be labelled")
         add("--hold-out", nargs="+", default=[], help="texts whose sentences stay out of training")
         add("--steps", nargs="+", choices=STEPS, default=list(STEPS), help="default: all")

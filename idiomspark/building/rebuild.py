@@ -26,7 +26,7 @@ from idiomspark.classifiers.senses.chooser import save_parts
 from idiomspark.encoder.adapter import Adapter
 from idiomspark.encoder.base import load_encoder_files
 from idiomspark.encoder.protocol import SpanEncoder
-from idiomspark.errors import IdiomsparkError
+from idiomspark.errors import IdiomsparkError, UsageError
 from idiomspark.lexicon.entries import Lexicon
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.storage.builtin import data_path
@@ -45,7 +45,7 @@ _OWN_TEXTS = ("lexicon.tsv", "examples.tsv", "sense_examples.tsv")
 
 @dataclass(frozen=True)
 class RebuildSettings:
-    magpie: Path
+    magpie: Path | None
     corpora: Sequence[str]
     hold_out: Sequence[str]
     steps: Sequence[str]  # one that is left out keeps what ships
@@ -72,6 +72,8 @@ def cached_encoder(method: str, adapter: Adapter, work: Path) -> SpanEncoder:
 
 
 def _fit_models(settings: RebuildSettings, lexicon: Lexicon) -> None:
+    if settings.magpie is None:
+        raise UsageError("every step but paraphrases needs --magpie")
     work = settings.work
     work.mkdir(parents=True, exist_ok=True)
     hold_out = HoldOut.of_files(settings.hold_out, lexicon)

@@ -24,6 +24,7 @@ COMMANDS = {
     "evaluate": "score methods on labelled uses or pairs (jobs/evaluate.py)",
     "text": "classify the idioms in a sentence or on standard input",
     "lookup": "show an idiom's meaning, or find idioms by meaning",
+    "suggest": "find idioms that say what a plain phrase or sentence says",
     "kwic": "print concordance lines from an output",
     "stats": "print frequencies from an output",
     "compare": "find the key idioms of one subcorpus against another",

@@ -1,85 +1,74 @@
-"""Show an idiom's meaning and paraphrases, or find the idioms that have a meaning."""
+"""Show an idiom's senses and paraphrases, or find the idioms that have a meaning."""
 
 import argparse
 import json
-from typing import Any
 
 from idiomspark.cli.options import add_encoding_option, add_lexicon_options, positive
 from idiomspark.errors import IdiomsparkError
-from idiomspark.lexicon.entries import Entry, Lexicon
 from idiomspark.lexicon.files import load_lexicon
-from idiomspark.paraphrase.search import search
 from idiomspark.paraphrase.table import load_paraphrases
-from idiomspark.pipeline.glossary import Glossary
-from idiomspark.text.english.wordclasses import is_content
-from idiomspark.text.tokens import split_words
-from idiomspark.vectors.files import load_vectors
-
-_MOST_NAMESAKES = 3
+from idiomspark.pipeline.dictionary import Dictionary, EntryRecord, Suggestion
+from idiomspark.pipeline.glossary import Paraphrase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("query", nargs="+", help='an idiom ("cloud nine") or a meaning ("extremely happy")')
     add("--meaning", action="store_true", help="search by meaning, even if an idiom is so named")
+    add_search_options(parser)
+    add("--paraphrases", metavar="DIR", help="an output of `paraphrases` (default: built-in)")
+
+
+def add_search_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--top", metavar="N", type=positive, default=10, help="how many to show (default: 10)")
     add("--json", action="store_true", help="print a JSON list")
     add_lexicon_options(add, "your own idioms")
     add_encoding_option(add, "your lexicon files")
-    add("--paraphrases", metavar="DIR", help="an output of `paraphrases` (default: built-in)")
+
+
+def open_dictionary(arguments: argparse.Namespace, paraphrases: str | None = None) -> Dictionary:
+    lexicon = load_lexicon(arguments.lexicon, arguments.add_lexicon or (), arguments.encoding)
+    return Dictionary(lexicon, load_paraphrases(paraphrases))
 
 
 def run(arguments: argparse.Namespace) -> None:
-    query, lexicon = (
-        " ".join(arguments.query),
-        load_lexicon(arguments.lexicon, arguments.add_lexicon or (), arguments.encoding),
-    )
-    named = [] if arguments.meaning else _by_name(query, lexicon)
-    scored = [(e, None) for e in named] or search(query, lexicon, load_vectors(), arguments.top)
-    if not scored:
-        raise IdiomsparkError(f"no idiom in {lexicon.source} is called or means {query!r}")
-    found = Lexicon(entry for entry, _ in scored)
-    known = load_lexicon()
-    glossary = Glossary.of(found, load_paraphrases(arguments.paraphrases), known)
-    results = [_result(entry, score, glossary) for entry, score in scored]
+    query, dictionary = " ".join(arguments.query), open_dictionary(arguments, arguments.paraphrases)
+    named = [] if arguments.meaning else dictionary.named(query)
+    meant = [] if named else dictionary.suggest(query, arguments.top, "fast")
+    if not named and not meant:
+        source = dictionary.lexicon.source
+        raise IdiomsparkError(f"no idiom in {source} is called or means {query!r}")
+    records = [dictionary.record(entry.idiom) for entry in named]
     if arguments.json:
+        results = [{**record, "score": None} for record in records]
+        results += [{**dictionary.record(found["idiom"]), **found} for found in meant]
         print(json.dumps(results, indent=1))
-    elif named:
-        print("\n\n".join(map(_describe, results)))
     else:
-        width = max(len(result["idiom"]) for result in results)
-        print("\n".join(f"{r['idiom']:{width}}  {r['definition'] or ''}" for r in results))
+        print("\n\n".join(map(_describe, records)) or listing(meant))
 
 
-def _by_name(query: str, lexicon: Lexicon) -> list[Entry]:
-    """The entry of that name, else the few whose only content words are the query's."""
-    if entry := lexicon.find(query):
-        return [entry]
-    asked, *names = split_words([query, *(entry.idiom for entry in lexicon)])
-    content = list(filter(is_content, asked))
-    namesakes = [
-        entry
-        for entry, name in zip(lexicon, names, strict=True)
-        if set(asked) <= set(name) and content == list(filter(is_content, name))
-    ]
-    return namesakes if len(asked) > 1 and len(namesakes) <= _MOST_NAMESAKES else []
+def listing(suggestions: list[Suggestion]) -> str:
+    width = max(len(found["idiom"]) for found in suggestions)
+    return "\n".join(f"{s['idiom']:{width}}  {s['meaning'] or ''}".rstrip() for s in suggestions)
 
 
-def _result(entry: Entry, score: float | None, glossary: Glossary) -> dict[str, Any]:
-    paraphrases = glossary.paraphrases[entry.idiom]
-    return {
-        "idiom": entry.idiom,
-        "definition": glossary.entries[entry.idiom].definition,
-        "alternatives": entry.alternatives,
-        "paraphrases": [{"idiom": idiom, "score": score} for idiom, score in paraphrases],
-        "score": score,
-    }
+def _describe(record: EntryRecord) -> str:
+    senses = record["senses"]
+    lines = [record["idiom"]]
+    for sense in senses:
+        number = f" {sense['sense']}" if len(senses) > 1 else ""
+        notes = ", ".join(filter(None, [sense["part_of_speech"], sense["sentiment"]]))
+        lines.append(f"  meaning{number}: {sense['definition']}" + (f" ({notes})" if notes else ""))
+        lines += _details("    ", plain=sense["plain"], paraphrases=_names(sense["paraphrases"]))
+    unplaced = "" if senses else _names(record["paraphrases"])
+    lines += _details("  ", paraphrases=unplaced, also=", ".join(record["alternatives"]))
+    return "\n".join(lines)
 
 
-def _describe(result: dict[str, Any]) -> str:
-    details = {
-        "meaning": result["definition"],
-        "also": ", ".join(result["alternatives"]),
-        "paraphrases": ", ".join(paraphrase["idiom"] for paraphrase in result["paraphrases"]),
-    }
-    return "\n".join([result["idiom"], *(f"  {k}: {v}" for k, v in details.items() if v)])
+def _details(indent: str, **values: str | None) -> list[str]:
+    return [f"{indent}{name}: {value}" for name, value in values.items() if value]
+
+
+def _names(paraphrases: list[Paraphrase]) -> str:
+    return ", ".join(paraphrase["idiom"] for paraphrase in paraphrases)

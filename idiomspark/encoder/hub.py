@@ -33,8 +33,12 @@ ROBERTA = Pretrained(
 )
 
 
+def has_extra(extra: str) -> bool:
+    return all(map(find_spec, _EXTRAS[extra]))
+
+
 def require_extra(extra: str, purpose: str) -> None:
-    if not all(map(find_spec, _EXTRAS[extra])):
+    if not has_extra(extra):
         raise UsageError(
             f"{purpose} needs the `{extra}` extra: in the project's folder, "
             f"run pip install '.[{extra}]'"

@@ -19,7 +19,7 @@ from idiomspark.paraphrase.methods import (
     method_module,
     tune,
 )
-from idiomspark.paraphrase.similarity import Resources
+from idiomspark.paraphrase.similarity import MethodContext
 from idiomspark.records import Definition, ParallelMap, serial_map
 from idiomspark.vectors.table import Vectors
 
@@ -53,8 +53,8 @@ def evaluate_pairs(
     known = (Definition(e.idiom, e.definition) for e in definitions or () if e.definition)
     texts = pair_files.collection([*development, *test], known)
     positions = pair_files.positions([*development, *test], texts)
-    resources = Resources(vectors, encoder, parallel_map)
-    scored = {name: _score(texts, positions, tuning, resources, name) for name in names}
+    context = MethodContext(vectors, encoder, parallel_map)
+    scored = {name: _score(texts, positions, tuning, context, name) for name in names}
     tuned_on = {frozenset((pair.first, pair.second)) for pair in development}
     counts = {
         "definitions": len(texts),
@@ -84,11 +84,11 @@ def _score(
     definitions: Sequence[Definition],
     positions: np.ndarray,
     tuning: np.ndarray | None,
-    resources: Resources,
+    context: MethodContext,
     method: str,
 ) -> Scored:
     """`positions` begins with the development pairs, whose labels are `tuning`."""
-    pairs = features_of(method, definitions, resources).pairs(*positions)
+    pairs = features_of(method, definitions, context).pairs(*positions)
     if tuning is None:
         settings = builtin_settings(method)
     else:

@@ -20,7 +20,7 @@ from idiomspark.paraphrase.methods import (
     builtin_settings,
 )
 from idiomspark.paraphrase.methods.idiomsim import with_alpha
-from idiomspark.paraphrase.similarity import Resources, Settings
+from idiomspark.paraphrase.similarity import MethodContext, Settings
 from idiomspark.paraphrase.table import JOB
 from idiomspark.records import Definition
 from idiomspark.spark.context import spark_context, spark_map
@@ -57,13 +57,13 @@ def run(settings: ParaphrasesSettings) -> Finished:
     vectors = _vectors(settings, [*definitions, *(side for p in pairs for side in p[:2])], warnings)
     with (
         destination.draft(JOB) as draft,
-        spark_context(JOB, settings.spark_properties) as context,
+        spark_context(JOB, settings.spark_properties) as spark,
     ):
-        resources = Resources(vectors, settings.encoder, spark_map(context))
-        fitted = _fitted(settings, pairs, definitions, resources)
+        context = MethodContext(vectors, settings.encoder, spark_map(spark))
+        fitted = _fitted(settings, pairs, definitions, context)
         draft.run["settings"] = settings.recorded()
         draft.run |= write_table(
-            draft.folder, lexicon, settings.method, fitted, settings.top, resources
+            draft.folder, lexicon, settings.method, fitted, settings.top, context
         )
         draft.run["counts"]["development_pairs"] = len(pairs)
         draft.run["timings"] = {"seconds": round(time.monotonic() - started, 2)}
@@ -116,10 +116,10 @@ def _fitted(
     settings: ParaphrasesSettings,
     pairs: list[Pair],
     definitions: list[Definition],
-    resources: Resources,
+    context: MethodContext,
 ) -> Settings:
     if pairs:
-        fitted = refit(settings.method, pairs, definitions, resources, settings.alpha)
+        fitted = refit(settings.method, pairs, definitions, context, settings.alpha)
     else:
         fitted = builtin_settings(settings.method)
     if settings.alpha is not None:

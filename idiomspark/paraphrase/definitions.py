@@ -1,12 +1,14 @@
 """Definitions, their words, and the words' tf·idf weights."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from idiomspark.lexicon.entries import Sense
 from idiomspark.text.english.morphology import lemma_of
 from idiomspark.text.english.wordclasses import CLOSED_CLASS
+from idiomspark.text.english.wordlists import is_light
 from idiomspark.text.tokens import split_words
 
 if TYPE_CHECKING:
@@ -30,6 +32,21 @@ def words_of(texts: Iterable[str], dropped: Collection[str] = ()) -> list[list[s
         ]
         for words in split_words(texts)
     ]
+
+
+def plain_words(sense: Sense) -> str:
+    """The sense's plain phrase, or else its definition."""
+    return sense.plain_words or sense.definition
+
+
+def content_lemmas(texts: Iterable[str]) -> list[set[str]]:
+    return [{lemma_of(word) for word in words if not is_light(word)} for words in words_of(texts)]
+
+
+def codes_of(values: Iterable[Hashable]) -> np.ndarray:
+    """Equal numbers for equal values, and 0 for None."""
+    codes: dict[Hashable, int] = {None: 0}
+    return np.array([codes.setdefault(value, len(codes)) for value in values])
 
 
 def count(texts: Sequence[Iterable[str]]) -> Counts:

@@ -10,11 +10,12 @@ import numpy as np
 from idiomspark.encoder.base import DEFAULT_ENCODER, EncoderFiles, load_encoder_files
 from idiomspark.encoder.tokenizer import Tokenizer
 from idiomspark.errors import IdiomsparkError
-from idiomspark.paraphrase.similarity import Resources, unit_rows
+from idiomspark.paraphrase.similarity import MethodContext, unit_rows
 from idiomspark.text.english.wordlists import is_light
 
 _TEXTS_A_TASK, _TEXTS_AT_ONCE = 1000, 16
 _MOST_PIECES, _MOST_WORDS = 128, 24
+_MOST_KEPT = 50_000
 
 
 class Encoded(NamedTuple):
@@ -23,19 +24,35 @@ class Encoded(NamedTuple):
     spans: np.ndarray  # each text's start and end in `words`
 
 
-def encode(texts: Sequence[Sequence[str]], resources: Resources) -> Encoded:
+def encode(texts: Sequence[Sequence[str]], context: MethodContext) -> Encoded:
     """`texts` are lists of words. Equal texts get equal vectors."""
-    files = load_encoder_files(resources.encoder)
+    files = load_encoder_files(context.encoder)
     _open(files)  # a damaged encoder is reported from here, not from a task
     distinct = sorted({tuple(text) for text in texts}, key=lambda text: (len(text), text))
     tasks = [distinct[at : at + _TEXTS_A_TASK] for at in range(0, len(distinct), _TEXTS_A_TASK)]
-    done = resources.parallel_map(partial(_encode_all, files), tasks)
+    done = context.parallel_map(partial(_encode_all, files), tasks)
     wholes, words = zip(*(result for results in done for result in results), strict=True)
     ends = np.cumsum([0, *map(len, words)])
     position = {text: index for index, text in enumerate(distinct)}
     rows = np.array([position[tuple(text)] for text in texts])
     spans = np.column_stack([ends[rows], ends[rows + 1]])
     return Encoded(unit_rows(np.array(wholes))[rows], np.concatenate(words), spans)
+
+
+class SentenceEncoder:
+    """For searches, which meet the same texts again and again: it keeps their vectors."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self._opened = _open(load_encoder_files(name))
+        self._known: dict[tuple[str, ...], np.ndarray] = {}
+
+    def __call__(self, texts: Sequence[Sequence[str]]) -> np.ndarray:
+        if len(self._known) > _MOST_KEPT:
+            self._known.clear()
+        if new := sorted(set(map(tuple, texts)).difference(self._known)):
+            wholes = (whole for whole, _ in _encode_with(*self._opened, new))
+            self._known.update(zip(new, wholes, strict=True))
+        return unit_rows(np.array([self._known[tuple(text)] for text in texts]))
 
 
 def _open(files: EncoderFiles) -> tuple[Any, Tokenizer]:
@@ -63,7 +80,12 @@ def _run(session: Any, pieces: list[list[int]]) -> np.ndarray:
 def _encode_all(
     files: EncoderFiles, texts: list[tuple[str, ...]]
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    session, tokenizer = _open(files)
+    return _encode_with(*_open(files), texts)
+
+
+def _encode_with(
+    session: Any, tokenizer: Tokenizer, texts: list[tuple[str, ...]]
+) -> list[tuple[np.ndarray, np.ndarray]]:
     pieces, owners = zip(*(tokenizer.word_pieces(t, _MOST_PIECES) for t in texts), strict=True)
     results = {}
     by_length = sorted(range(len(texts)), key=lambda index: len(pieces[index]))

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
+
+from idiomspark.paraphrase.definitions import count
 from idiomspark.paraphrase.gloss import lemma
 from idiomspark.text.english import morphology
 from idiomspark.text.english.wordlists import NEGATIONS, SCALES, is_light
@@ -17,7 +20,7 @@ _PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non", "mis")
 _SHORTEST_BASE = 4
 
 
-def stances(words: Sequence[str]) -> dict[str, int]:
+def polarities(words: Sequence[str]) -> dict[str, int]:
     """1 or -1 for each content word and scale. One that goes both ways is left out."""
     signs: Counter[str] = Counter()
     reach = 0
@@ -31,6 +34,22 @@ def stances(words: Sequence[str]) -> dict[str, int]:
             signs[matter] += -sign if reach else sign
         reach -= bool(reach) and not is_light(word)
     return {matter: 1 if sign > 0 else -1 for matter, sign in signs.items() if sign}
+
+
+class Polarities:
+    """Those of many texts, as a matrix with a column for each matter."""
+
+    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
+        signs = [polarities(text) for text in texts]
+        matters, self.matrix = count(signs)
+        cells = zip(*self.matrix.tocoo().coords, strict=True)
+        self.matrix.data = np.array([signs[row][matters[column]] for row, column in cells], float)
+
+    def clash(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Of the matters on which the longer text differs, the share on which it is opposed."""
+        both, sizes = self.matrix[left] * self.matrix[right], np.diff(self.matrix.indptr)
+        differing = np.maximum(sizes[left], sizes[right]) - (both > 0).sum(axis=1)
+        return (both < 0).sum(axis=1) / np.maximum(differing, 1)
 
 
 def _turns(word: str, following: str) -> bool:

@@ -11,7 +11,7 @@ from idiomspark.vectors.table import Vectors
 DECIMALS = 6  # so that equal definitions tie, whatever the order of the arithmetic
 
 
-class Resources(NamedTuple):
+class MethodContext(NamedTuple):
     """What a method may draw on. Vectors and encoder default to the built-in ones."""
 
     vectors: Vectors | None = None

@@ -15,7 +15,7 @@ from idiomspark.paraphrase.plain.rewriter import LEAST_SCORE, Rewriter
 from idiomspark.pipeline.arrays import array_of, take
 from idiomspark.pipeline.glossary import Glossary
 from idiomspark.pipeline.places import places_of
-from idiomspark.pipeline.schema import OCCURRENCES, PARAPHRASE_LIST
+from idiomspark.pipeline.schema import OCCURRENCES
 from idiomspark.records import IDIOMATIC, LITERAL
 from idiomspark.text.normalise import Indices
 from idiomspark.text.ragged import starts_of
@@ -23,13 +23,15 @@ from idiomspark.text.uses import UseArrays
 
 
 class _Meanings(NamedTuple):
-    """The glossary as columns. The last row of each is empty, for uses that have no meaning."""
+    """The glossary as columns. An empty row follows the entries, and one the senses."""
 
     entry_rows: dict[str, int]  # by any wording, since an earlier output may name a former twin
     idioms: list[str]
     sense_counts: np.ndarray
     first_senses: np.ndarray  # each entry's first row among the senses
-    by_entry: dict[str, pa.Array]
+    # An entry without senses may have paraphrases. Its row for them follows the empty one; else 0.
+    undefined: np.ndarray
+    definitions: pa.Array
     by_sense: dict[str, pa.Array]
 
 
@@ -88,10 +90,9 @@ class Annotator:
         self, entries: Indices, senses: Indices, idiomatic: np.ndarray
     ) -> dict[str, pa.Array]:
         meanings = self._meanings
-        meant = np.where(idiomatic, entries, len(meanings.idioms))
+        senses = np.where(idiomatic, np.maximum(senses, meanings.undefined[entries]), senses)
         return {
-            "definition": take(meanings.by_entry["definition"], entries),
-            "paraphrases": take(meanings.by_entry["paraphrases"], meant),
+            "definition": take(meanings.definitions, entries),
             **{name: take(column, senses) for name, column in meanings.by_sense.items()},
         }
 
@@ -105,20 +106,24 @@ class Annotator:
         senses = [sense for entry in entries for sense in entry.senses]
         numbers = [number for entry in entries for number, _ in enumerate(entry.senses, 1)]
         counts = np.array([*(len(entry.senses) for entry in entries), 0], np.intp)
-        paraphrases = [self.glossary.paraphrases[entry.idiom] for entry in entries]
+        undefined = np.flatnonzero(counts[:-1] == 0)
+        undefined_rows = np.zeros_like(counts)
+        undefined_rows[undefined] = len(senses) + 1 + np.arange(len(undefined))
+        blanks = [None] * (1 + len(undefined))
+        lists = [rows for entry in entries if entry.senses for rows in self.glossary.rows(entry)]
+        lists += [(), *(self.glossary.rows(entries[row])[0] for row in undefined)]
         return _Meanings(
             {form: row for row, entry in enumerate(entries) for form in entry.alternatives}
             | {entry.idiom: row for row, entry in enumerate(entries)},
             [entry.idiom for entry in entries],
             counts,
             starts_of(counts),
+            undefined_rows,
+            array_of([*(e.definition for e in entries), None], pa.string()),
             {
-                "definition": array_of([*(e.definition for e in entries), None], pa.string()),
-                "paraphrases": array_of([*paraphrases, ()], PARAPHRASE_LIST),
-            },
-            {
-                "sense": array_of([*numbers, None], pa.int32()),
-                "meaning": array_of([*(s.definition for s in senses), None], pa.string()),
-                "sentiment": array_of([*(s.sentiment for s in senses), None], pa.string()),
+                "sense": array_of([*numbers, *blanks], pa.int32()),
+                "meaning": array_of([*(s.definition for s in senses), *blanks], pa.string()),
+                "sentiment": array_of([*(s.sentiment for s in senses), *blanks], pa.string()),
+                "paraphrases": self.glossary.paraphrases(lists),
             },
         )

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from idiomspark.corpus import text_document
 from idiomspark.matching.on_demand import OnDemandMatcher
 from idiomspark.pipeline.annotation import Annotator
-from idiomspark.pipeline.resources import load_resources
+from idiomspark.pipeline.glossary import Paraphrase
+from idiomspark.pipeline.resources import file_stamps, load_resources
 from idiomspark.pipeline.scanning import find_hits
 from idiomspark.records import Document
 
@@ -17,11 +18,6 @@ if TYPE_CHECKING:
 
 # The output's other columns tell where in a corpus a use stands.
 _CORPUS_COLUMNS = ["occurrence_id", "doc_id", "source", "genre", "year", "sentence_id", "metadata"]
-
-
-class Paraphrase(TypedDict):
-    idiom: str
-    score: float
 
 
 class Row(TypedDict):
@@ -84,9 +80,7 @@ def load_engine(
 ) -> Engine:
     """Kept for the next call, until one of its files changes."""
     added = (add_lexicon,) if isinstance(add_lexicon, str | Path) else tuple(add_lexicon)
-    paths = [Path(path).expanduser() for path in (lexicon, model, paraphrases, *added) if path]
-    files = [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
-    stamps = tuple((file.resolve(), file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+    stamps = file_stamps(lexicon, model, paraphrases, *added)
     names = (idioms,) if isinstance(idioms, str) else tuple(idioms)
     return _engine(stamps, lexicon, model, method, paraphrases, encoder, names, kind, added)
 

@@ -15,7 +15,6 @@ from idiomspark.paraphrase.table import load_paraphrases
 from idiomspark.pipeline.annotation import Annotator
 from idiomspark.pipeline.glossary import Glossary
 from idiomspark.storage.builtin import data_path
-from idiomspark.storage.manifests import checksum
 from idiomspark.vectors.files import load_vectors
 from idiomspark.vectors.table import Vectors
 
@@ -46,7 +45,7 @@ def load_resources(
     fingerprints = {
         "lexicon": entries.fingerprint,
         "model": loaded.fingerprint,
-        "paraphrases": checksum(repr(glossary.paraphrases).encode()),
+        "paraphrases": glossary.table.fingerprint,
     }
     needed = loaded.only(method, encoder)
     needed.learn_wordings(entries, builtin)
@@ -54,6 +53,13 @@ def load_resources(
     chooser = _sense_chooser(glossary, builtin, vectors, needed, method)
     annotator = Annotator(needed, method, glossary, chooser)
     return Resources(entries, annotator, fingerprints, bool(lexicon or add_lexicon))
+
+
+def file_stamps(*named: str | Path | None) -> tuple:
+    """A key for caches: it changes when one of the files does, or a file in one of the folders."""
+    paths = [Path(path).expanduser() for path in named if path]
+    files = [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
+    return tuple((file.resolve(), file.stat().st_mtime_ns, file.stat().st_size) for file in files)
 
 
 def _sense_chooser(

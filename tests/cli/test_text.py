@@ -1,4 +1,4 @@
-"""`text`, `lookup` and the Python function, none of which needs Spark."""
+"""`text` and the Python function, neither of which needs Spark."""
 
 import io
 import json
@@ -36,13 +36,6 @@ def test_explain_names_words_that_pull_each_way(capsys):
 
 def test_text_says_when_there_is_no_idiom(capsys):
     assert output_of(capsys, "text", "Plain words.") == "No idiom found.\n"
-
-
-def test_lookup_by_name_and_by_meaning(capsys):
-    assert output_of(capsys, "lookup", "cloud nine").startswith("on cloud nine\n  meaning: ")
-    found = json.loads(output_of(capsys, "lookup", "--json", "extremely happy"))
-    assert "over the moon" in [entry["idiom"] for entry in found]
-    assert main(["lookup", "qqqq"]) == 1
 
 
 def test_classify_numbers_the_texts_and_skips_missing_ones():

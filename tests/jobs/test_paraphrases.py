@@ -6,7 +6,7 @@ from idiomspark.cli import main
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.paraphrase.build import write_table
 from idiomspark.paraphrase.methods import builtin_settings
-from idiomspark.paraphrase.similarity import Resources
+from idiomspark.paraphrase.similarity import MethodContext
 from idiomspark.paraphrase.table import load_paraphrases
 
 ROWS = [
@@ -31,6 +31,13 @@ def build(folder, *options, rows=ROWS):
     )
 
 
+def listed(folder):
+    found = {}
+    for row in load_paraphrases(folder / "out").rows.to_pylist():
+        found.setdefault(row["idiom"], []).append((row["paraphrase"], row["score"]))
+    return found
+
+
 def run_of(folder):
     return json.loads((folder / "out" / "run.json").read_bytes())
 
@@ -38,7 +45,7 @@ def run_of(folder):
 @pytest.mark.spark
 def test_names_stay_as_spelled_and_undefined_entries_are_reported(spark, tmp_path, capsys):
     assert build(tmp_path, "--threshold", "0.9") == 0
-    assert load_paraphrases(tmp_path / "out") == {
+    assert listed(tmp_path) == {
         "Over the Moon!": [("on_cloud_9", 1)],
         "on_cloud_9": [("Over the Moon!", 1)],
     }
@@ -48,14 +55,14 @@ def test_names_stay_as_spelled_and_undefined_entries_are_reported(spark, tmp_pat
 
 @pytest.mark.spark
 def test_spark_and_file_order_do_not_change_the_table(spark, tmp_path):
-    rows = [f"{entry.idiom}\t{entry.definition}" for entry in load_lexicon().entries[:600]]
+    rows = [f"{e.idiom}\t{e.senses[0].definition}" for e in load_lexicon().entries[:600]]
     assert build(tmp_path, "--top", "2", rows=rows) == 0
     backwards = load_lexicon(lexicon_file(tmp_path, rows[::-1]))
     settings = builtin_settings("idiomsim_plus")
-    write_table(tmp_path, backwards, "idiomsim_plus", settings, 2, Resources())
+    write_table(tmp_path, backwards, "idiomsim_plus", settings, 2, MethodContext())
     part = "paraphrases/part-00000.parquet"
     assert (tmp_path / part).read_bytes() == (tmp_path / "out" / part).read_bytes()
-    assert max(map(len, load_paraphrases(tmp_path / "out").values())) == 2
+    assert max(map(len, listed(tmp_path).values())) == 2
 
 
 @pytest.mark.spark
@@ -66,7 +73,7 @@ def test_own_pairs_and_vectors_set_the_threshold(spark, tmp_path):
     assert build(tmp_path, "--pairs", str(pairs), "--vectors", str(vectors), "--alpha", "1") == 0
     fitted = run_of(tmp_path)["fitted"]
     assert (fitted["weights"], fitted["threshold"]) == ([0, 1], 0.6)
-    assert load_paraphrases(tmp_path / "out")["turn in"] == [("hit the hay", 0.6)]
+    assert listed(tmp_path)["turn in"] == [("hit the hay", 0.6)]
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from idiomspark.errors import IdiomsparkError
+from idiomspark.lexicon.entries import Sense
 from idiomspark.paraphrase.gloss import glosses
 from idiomspark.paraphrase.methods import best, builtin_settings
-from idiomspark.paraphrase.opposites import stances
-from idiomspark.paraphrase.similarity import Resources
+from idiomspark.paraphrase.opposites import polarities
+from idiomspark.paraphrase.phrases import PlainPhrases
+from idiomspark.paraphrase.similarity import MethodContext
 from idiomspark.records import Definition
 
 AXES = {"[UNK]": [0, 0, 1], "cat": [1, 0, 0], "dog": [0, 1, 0], "not": [0, 0, 1]}
@@ -33,7 +35,9 @@ def toy_encoder(tmp_path):
 
 
 def compared(texts, encoder):
-    return best.features([Definition("x", text) for text in texts], Resources(encoder=str(encoder)))
+    return best.features(
+        [Definition("x", text) for text in texts], MethodContext(encoder=str(encoder))
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,8 +100,15 @@ def test_the_idiom_is_cut_out_of_its_definition(idiom, text, expected):
     ],
 )
 def test_stances(first, second, sign):
-    one, other = stances(first.split()), stances(second.split())
+    one, other = polarities(first.split()), polarities(second.split())
     assert {one[matter] * other[matter] for matter in one.keys() & other.keys()} == {sign}
+
+
+def test_plain_phrases_change_only_the_scores_of_senses_that_have_them(toy_encoder):
+    senses = [Sense("dog", "cat"), Sense("dog", "cat"), Sense("dog", "not cat"), Sense("dog")]
+    phrases = PlainPhrases(senses, np.eye(3)[[1] * 4], MethodContext(encoder=str(toy_encoder)))
+    same, negated, absent = phrases.rescored(np.zeros(3, int), np.arange(1, 4), np.full(3, 0.7))
+    assert same > negated and absent == 0.7
 
 
 def test_the_real_encoder_joins_synonyms_and_parts_opposites():
@@ -111,7 +122,7 @@ def test_the_real_encoder_joins_synonyms_and_parts_opposites():
     names = "hopping mad", "fly off the handle"
     definitions = [Definition(*side) for case in cases for side in zip(names, case, strict=False)]
     try:
-        features = best.features(definitions, Resources())
+        features = best.features(definitions, MethodContext())
     except IdiomsparkError as error:
         pytest.skip(str(error))
     settings, left = builtin_settings("best"), np.arange(0, len(definitions), 2)

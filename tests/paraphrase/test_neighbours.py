@@ -8,11 +8,31 @@ from idiomspark.paraphrase import neighbours
 from idiomspark.paraphrase.similarity import Cosines, Settings
 
 
+class CosineScorer:
+    def __init__(self, matrix):
+        self.cosines, self.size = Cosines(matrix), len(matrix)
+
+    def __len__(self):
+        return self.size
+
+    def block(self, rows):
+        return self.cosines.block(rows, (1,))
+
+    def pairs(self, left, right):
+        pairs = np.zeros(len(left), neighbours.PAIR)
+        pairs["left"], pairs["right"] = left, right
+        pairs["score"] = Settings().scores(self.cosines.pairs(left, right))
+        return pairs
+
+
+def nearest(matrix, top, threshold=0.0):
+    pairs = neighbours.candidates(CosineScorer(matrix), threshold, top)
+    return neighbours.with_room(pairs, range(len(matrix)), top)
+
+
 def rows(matrix, top, threshold=0.0):
-    names = [f"{n:03}" for n in range(len(matrix))]
-    found = neighbours.nearest(names, Cosines(matrix), Settings(threshold=threshold), top)
-    listed = found.table.to_pylist()
-    return [(int(r["idiom"]), int(r["paraphrase"]), r["score"], r["rank"]) for r in listed]
+    pairs = nearest(matrix, top, threshold).pairs.tolist()
+    return [row for a, b, score, _ in pairs for row in ((a, b, score), (b, a, score))]
 
 
 @pytest.mark.parametrize("block", [1, 7, 256])
@@ -24,14 +44,12 @@ def test_blocks_find_what_a_double_loop_finds(monkeypatch, block):
     expected = {pair: score for pair, score in scores.items() if score >= 0.7}
     found = rows(matrix, 15, 0.7)
     assert {row[:2]: row[2] for row in found} == pytest.approx(expected, abs=1e-6)
-    for idiom, _, score, rank in found:
-        assert rank == 1 + sum(row[0] == idiom and row[2] > score for row in found)
 
 
 def test_a_full_list_drops_the_weaker_pair_in_both_directions():
     matrix = np.array([[1, 0], [1, 0.1], [1, -0.5]])
     assert [row[:2] for row in rows(matrix, 1)] == [(0, 1), (1, 0)]
-    assert neighbours.nearest([*"abc"], Cosines(matrix), Settings(), 1).crowded_out == 1
+    assert nearest(matrix, 1).crowded_out == 1
 
 
 def test_many_equal_definitions_all_get_paraphrases():

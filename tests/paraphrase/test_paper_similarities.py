@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from idiomspark.errors import UsageError
 from idiomspark.paraphrase.methods import METHODS, builtin_settings, features_of, tune, wtmf
 from idiomspark.paraphrase.methods.idiomsim import with_alpha
-from idiomspark.paraphrase.similarity import Resources
+from idiomspark.paraphrase.similarity import MethodContext
 from idiomspark.records import Definition
 from idiomspark.vectors.table import Vectors
 
@@ -19,7 +19,7 @@ ONE, TWO, ALL = sqrt(1 + log(4 / 2)), sqrt(1 + log(4 / 3)), 1.0
 
 def prepared(method, texts=TEXTS):
     definitions = [Definition(f"idiom {n}", text) for n, text in enumerate(texts)]
-    return features_of(method, definitions, Resources(VECTORS))
+    return features_of(method, definitions, MethodContext(VECTORS))
 
 
 def first_pair(method, texts=TEXTS):

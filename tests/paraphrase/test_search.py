@@ -1,7 +1,7 @@
 import pytest
 
 from idiomspark.lexicon.entries import Entry, Lexicon
-from idiomspark.paraphrase.search import search
+from idiomspark.paraphrase.search import SenseIndex
 from idiomspark.vectors.files import load_vectors
 
 LEXICON = Lexicon(
@@ -14,9 +14,14 @@ LEXICON = Lexicon(
         Entry("bite the dust", "to fail in an attempt; to die"),
         Entry("zorp out", "to flarn"),
         Entry("cold turkey"),
+        Entry("for a song", "very cheap"),
         Entry("blank", "?"),
     ]
 )
+
+
+def search(query, top=10, encoder=None):
+    return SenseIndex(LEXICON, load_vectors()).search(query, top, encoder)
 
 
 @pytest.mark.parametrize(
@@ -26,15 +31,20 @@ LEXICON = Lexicon(
         ("rich", "rolling in it"),
         ("isn't important", "small beer"),
         ("important", "big deal"),
+        ("not expensive", "for a song"),
         ("die", "bite the dust"),
         ("flarn", "zorp out"),
         ("turkey", "cold turkey"),
     ],
 )
 def test_the_nearest_meaning_comes_first(query, idiom):
-    assert [entry.idiom for entry, _ in search(query, LEXICON, load_vectors(), top=1)] == [idiom]
+    assert [found.entry.idiom for found in search(query, top=1)] == [idiom]
 
 
 @pytest.mark.parametrize("query", ["", "?!", "qwxzk"])
 def test_a_query_without_meaning_finds_nothing(query):
-    assert search(query, LEXICON, load_vectors()) == []
+    assert search(query) == []
+
+
+def test_an_opposite_is_left_out():
+    assert "for a song" not in [found.entry.idiom for found in search("very expensive")]

@@ -1,6 +1,6 @@
 """The paraphrase methods by name, and their settings.
 
-A method is a module with `features(definitions, resources)` and, if it has weights to choose,
+A method is a module with `features(definitions, context)` and, if it has weights to choose,
 `fit(pairs, labels)`.
 """
 
@@ -15,7 +15,7 @@ from idiomspark.errors import UsageError
 if TYPE_CHECKING:
     import numpy as np
 
-    from idiomspark.paraphrase.similarity import Features, Resources, Settings
+    from idiomspark.paraphrase.similarity import Features, MethodContext, Settings
     from idiomspark.records import Definition
 
 ALPHA_METHODS = ("idiomsim_ave", "idiomsim", "idiomsim_plus")
@@ -31,9 +31,9 @@ def method_module(method: str) -> ModuleType:
 
 
 def features_of(
-    method: str, definitions: Sequence["Definition"], resources: "Resources"
+    method: str, definitions: Sequence["Definition"], context: "MethodContext"
 ) -> "Features":
-    return method_module(method).features(definitions, resources)
+    return method_module(method).features(definitions, context)
 
 
 def tune(

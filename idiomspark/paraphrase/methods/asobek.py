@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from idiomspark.paraphrase.definitions import count, words_of
-from idiomspark.paraphrase.similarity import Resources, Settings, products, unstandardised
+from idiomspark.paraphrase.similarity import MethodContext, Settings, products, unstandardised
 from idiomspark.records import Definition
 
 
@@ -37,7 +37,7 @@ def _counts(first: np.ndarray, second: np.ndarray, shared: np.ndarray) -> list[n
     return [first + second - shared, shared, np.minimum(first, second), np.maximum(first, second)]
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Overlaps:
+def features(definitions: Sequence[Definition], context: MethodContext) -> Overlaps:
     return Overlaps(words_of(d.text for d in definitions))
 
 

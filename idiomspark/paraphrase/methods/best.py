@@ -1,4 +1,4 @@
-"""`best`: a logistic regression over the encoder's view of two definitions, and their stances."""
+"""`best`: a logistic regression over the encoder's view of two definitions and their polarity."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -8,12 +8,12 @@ import numpy as np
 from idiomspark.paraphrase.definitions import count, words_of
 from idiomspark.paraphrase.encoding import Encoded, encode
 from idiomspark.paraphrase.gloss import glosses, lemma
-from idiomspark.paraphrase.opposites import stances
-from idiomspark.paraphrase.similarity import Cosines, Resources, Settings, unit_rows, unstandardised
+from idiomspark.paraphrase.opposites import Polarities
+from idiomspark.paraphrase.similarity import Cosines, MethodContext, Settings, unstandardised
 from idiomspark.records import Definition
 from idiomspark.text.english.wordlists import is_light, is_negated
 
-FEATURES = ("meaning", "words", "stances", "most_covered", "least_covered", "clash", "negation")
+FEATURES = ("meaning", "words", "polarity", "most_covered", "least_covered", "clash", "negation")
 _CANDIDATE_WEIGHTS = (0.8, 0.05, 0.15)
 _MOST_SENSES = 4
 _INVERSE_PENALTY = 0.1
@@ -29,19 +29,18 @@ class Comparison:
 
     def __init__(self, texts: list[list[str]], senses: np.ndarray, encoded: Encoded) -> None:
         lemmas = count([{lemma(word) for word in text if not is_light(word)} for text in texts])
-        signs = [stances(text) for text in texts]
-        matters, signed = count(signs)
-        cells = zip(*signed.tocoo().coords, strict=True)
-        signed.data = np.array([signs[row][matters[column]] for row, column in cells], float)
-        self._cosines = Cosines(encoded.texts, lemmas.matrix, signed)
+        self._polarities = Polarities(texts)
+        self._cosines = Cosines(encoded.texts, lemmas.matrix, self._polarities.matrix)
         self._negated = np.array([is_negated(text) for text in texts])
         self._words, self._spans = encoded.words, encoded.spans
         self._senses, self._starts = senses, senses.cumsum() - senses
+        self.meanings = encoded.texts[self._starts]  # of each definition's first sense
 
     def pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         left, right = self._nearest_senses(left, right)
-        covered = [self._covered(*pair) for pair in zip(left, right, strict=True)]
-        clash, negation = self._clash(left, right), self._negated[left] != self._negated[right]
+        covered = self._covered(left, right)
+        clash = self._polarities.clash(left, right)
+        negation = self._negated[left] != self._negated[right]
         return np.column_stack([self._cosines.pairs(left, right), covered, clash, negation])
 
     def block(self, rows: slice, weights: tuple[float, ...]) -> np.ndarray:
@@ -64,27 +63,30 @@ class Comparison:
             chosen[:, have[nearer]], highest[have[nearer]] = senses[:, nearer], alike[nearer]
         return chosen
 
-    def _clash(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """Of the matters on which the longer text differs, the share on which it is opposed."""
-        stated = self._cosines.matrices[2]
-        both, sizes = stated[left] * stated[right], np.diff(stated.indptr)
-        differing = np.maximum(sizes[left], sizes[right]) - (both > 0).sum(axis=1)
-        return (both < 0).sum(axis=1) / np.maximum(differing, 1)
-
-    def _covered(self, left: int, right: int) -> list[float]:
+    def _covered(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """How well each text's words find a counterpart in the other; the better side first."""
-        first, second = (
-            unit_rows(self._words[slice(*self._spans[side])].astype(np.float32))
-            for side in (left, right)
-        )
-        alike = first @ second.T
-        return sorted([alike.max(axis=1).mean(), alike.max(axis=0).mean()], reverse=True)
+        covered = np.zeros((len(left), 2), np.float32)
+        starts, lengths = self._spans[:, 0], np.diff(self._spans)[:, 0]
+        shapes = np.column_stack([lengths[left], lengths[right]])
+        for shape in np.unique(shapes, axis=0):  # pairs of one shape are multiplied at once
+            same = (shapes == shape).all(axis=1)
+            first, second = (
+                self._unit_words(starts[side[same], None] + np.arange(length))
+                for side, length in zip((left, right), shape, strict=True)
+            )
+            alike = first @ second.mT
+            covered[same] = np.column_stack([alike.max(axis).mean(axis=1) for axis in (1, 2)])
+        return np.sort(covered)[:, ::-1]
+
+    def _unit_words(self, positions: np.ndarray) -> np.ndarray:
+        words = self._words[positions].astype(np.float32)
+        return words / np.sqrt(np.vecdot(words, words))[..., None]
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Comparison:
+def features(definitions: Sequence[Definition], context: MethodContext) -> Comparison:
     senses = [_senses(definition) for definition in definitions]
     texts = glosses([sense for found in senses for sense in found])
-    return Comparison(texts, np.array([len(found) for found in senses]), encode(texts, resources))
+    return Comparison(texts, np.array([len(found) for found in senses]), encode(texts, context))
 
 
 def _senses(definition: Definition) -> list[Definition]:

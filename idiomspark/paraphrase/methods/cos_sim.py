@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from idiomspark.paraphrase.definitions import count, words_of
-from idiomspark.paraphrase.similarity import Cosines, Resources
+from idiomspark.paraphrase.similarity import Cosines, MethodContext
 from idiomspark.records import Definition
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Cosines:
+def features(definitions: Sequence[Definition], context: MethodContext) -> Cosines:
     return Cosines(count(words_of(d.text for d in definitions)).matrix)

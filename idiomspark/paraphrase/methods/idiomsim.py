@@ -6,7 +6,7 @@ import numpy as np
 
 from idiomspark.paraphrase.definitions import Counts, tf_idf, word_weights, words_of
 from idiomspark.paraphrase.pair_metrics import average_precision, highest_f
-from idiomspark.paraphrase.similarity import Cosines, Resources, Settings
+from idiomspark.paraphrase.similarity import Cosines, MethodContext, Settings
 from idiomspark.records import Definition
 from idiomspark.vectors.files import load_vectors
 
@@ -14,16 +14,16 @@ _ALPHAS = [0.02, 0.05, *(step / 10 for step in range(1, 10))]
 
 
 def features(
-    definitions: Sequence[Definition], resources: Resources, dropped: Collection[str] = ()
+    definitions: Sequence[Definition], context: MethodContext, dropped: Collection[str] = ()
 ) -> Cosines:
     words = words_of((d.text for d in definitions), dropped)
     weights = tf_idf(words)
-    return Cosines(weights.matrix, summed_vectors(word_weights(words, weights), resources))
+    return Cosines(weights.matrix, summed_vectors(word_weights(words, weights), context))
 
 
-def summed_vectors(weights: Counts, resources: Resources) -> np.ndarray:
+def summed_vectors(weights: Counts, context: MethodContext) -> np.ndarray:
     """A cosine ignores length, so the sum serves for the paper's mean."""
-    vectors = resources.vectors or load_vectors()
+    vectors = context.vectors or load_vectors()
     return weights.matrix @ vectors.matrix[vectors.rows(weights.terms)]
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from idiomspark.paraphrase.definitions import count, tf_idf, words_of
 from idiomspark.paraphrase.methods.idiomsim import fit, summed_vectors
-from idiomspark.paraphrase.similarity import Cosines, Resources
+from idiomspark.paraphrase.similarity import Cosines, MethodContext
 from idiomspark.records import Definition
 
 __all__ = ["features", "fit"]
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Cosines:
+def features(definitions: Sequence[Definition], context: MethodContext) -> Cosines:
     words = words_of(d.text for d in definitions)
-    return Cosines(tf_idf(words).matrix, summed_vectors(count(words), resources))
+    return Cosines(tf_idf(words).matrix, summed_vectors(count(words), context))

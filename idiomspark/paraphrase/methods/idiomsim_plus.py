@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from idiomspark.paraphrase.methods import idiomsim
 from idiomspark.paraphrase.methods.idiomsim import fit
-from idiomspark.paraphrase.similarity import Cosines, Resources
+from idiomspark.paraphrase.similarity import Cosines, MethodContext
 from idiomspark.records import Definition
 
 __all__ = ["DROPPED", "features", "fit"]
@@ -12,5 +12,5 @@ __all__ = ["DROPPED", "features", "fit"]
 DROPPED = frozenset("a and etc idiom idiomatic idiomatically if is it the there this".split())
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Cosines:
-    return idiomsim.features(definitions, resources, DROPPED)
+def features(definitions: Sequence[Definition], context: MethodContext) -> Cosines:
+    return idiomsim.features(definitions, context, DROPPED)

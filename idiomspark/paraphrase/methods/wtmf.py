@@ -12,7 +12,7 @@ import numpy as np
 
 from idiomspark.lexicon.files import load_lexicon
 from idiomspark.paraphrase.definitions import count, words_of
-from idiomspark.paraphrase.similarity import Cosines, Resources
+from idiomspark.paraphrase.similarity import Cosines, MethodContext
 from idiomspark.records import Definition
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ DIMENSIONS, ABSENT_WEIGHT, PENALTY, ITERATIONS = 100, 0.01, 20.0, 20
 _CELLS_AT_ONCE = 20_000
 
 
-def features(definitions: Sequence[Definition], resources: Resources) -> Cosines:
+def features(definitions: Sequence[Definition], context: MethodContext) -> Cosines:
     from gensim.parsing.porter import PorterStemmer
 
     known = [f"{entry.idiom} {entry.definition}" for entry in load_lexicon()]
