@@ -89,7 +89,7 @@ def carry_modifiers(plain: list[str], reading: Reading) -> tuple[list[str], list
         return plain, modifiers
     start = object_start(plain)
     has_slot = any(word in OBJECT_SLOTS + OWNER_SLOTS for word in plain[start:])
-    if start and not has_slot and plain[0] not in ("a", "an"):
+    if start and not has_slot and plain[0] not in ("a", "an") and plain[start - 1] != "to":
         if any(adverbial[:1]) and class_of(plain[0]) in classes.PREPOSITIONS:
             raise Unfit
         return plain[:start] + modify_noun_phrase(plain[start:], reading), []

@@ -40,6 +40,9 @@ def noun_draft(
 ) -> NounDraft:
     if reading.modifiers and "of" in idiom:  # which of its nouns do they describe?
         raise Unfit
+    first = reading.word_for(0) or ""
+    if first != reading.wording[0] and first.endswith(("ing", "ed")):
+        raise Unfit  # "stepping in the right direction"
     words = _with_determiner(fill_slots(plain, reading, idiom), reading, idiom)
     head = head_noun(reading.wording)
     was_plural = is_plural(reading.word_for(head) or reading.wording[head])
@@ -55,6 +58,7 @@ def noun_draft(
     refused_before = refused_before if many != was_plural and not is_stated else frozenset()
     # "a decisive decisive moment", "a most drastic measure"
     refused_before |= {words[0], "a", "an"} if words[0] in ("most", "best") else {words[0]}
+    refused_before |= {"very", "pretty", "fairly"}  # "pretty bad news"
     refused_after = syntax.SINGULAR_VERBS if many else syntax.PLURAL_VERBS
     refused_classes = classes.NOUNS if many or len(words) > 1 else ""
     if "-" in match:

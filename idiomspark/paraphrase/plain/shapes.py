@@ -15,6 +15,8 @@ _LINKS = classes.PREPOSITIONS + classes.PARTICLE
 
 
 def has_another_shape(wording: Words, idiom: Words, part: str, match: str) -> bool:
+    if part == "verb" and match.count("-") > 1 and " " not in match:
+        return True  # "a kiss-and-make-up affair"
     if wording[-len(idiom) :] == idiom and part == "verb":
         return False
     if part == "verb":
