@@ -101,7 +101,7 @@ def test_the_plain_phrase_takes_the_idioms_form(entry, marked, plain):
         (FEATHERS, "It will [ruffle a few feathers]."),
         (BEANS, "It was one more [spill-the-beans] book."),
         (entry("step in the dark", "gamble", "noun"), "We are [stepping in the dark]."),
-        (entry("in denial", "refusing to face facts", "adjective"), "He is [in deep denial]."),
+        (entry("in denial", "refusing to face facts", "adjective"), "He is [in blissful denial]."),
         (GUESS, "I will [keep guessing]."),
         (SCORE, "He has a [score to settle]."),
         (TRADE, "The mill is [out of business]."),
