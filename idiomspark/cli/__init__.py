@@ -21,6 +21,7 @@ COMMANDS = {
     "train": "fit a model on labelled uses (jobs/train_classifier.py)",
     "paraphrases": "build a paraphrase table from definitions (jobs/build_paraphrases.py)",
     "embeddings": "train word vectors on a corpus (jobs/train_embeddings.py)",
+    "discover": "find idioms that the lexicon lacks (jobs/discover_idioms.py)",
     "evaluate": "score methods on labelled uses or pairs (jobs/evaluate.py)",
     "text": "classify the idioms in a sentence or on standard input",
     "lookup": "show an idiom's meaning, or find idioms by meaning",

@@ -32,6 +32,14 @@ def find_hits(
                 on_scanned(document, count)
 
 
+def in_short_pieces(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        if len(document.text) > _LONG_BYTES:
+            yield from (piece for _, piece in _pieces(document))
+        else:
+            yield document
+
+
 def _in_pieces(document: Document, matcher: Finder, on_scanned: OnScanned) -> Iterator[Hits]:
     """Gives what one scan of the whole document would."""
     tracer, words = Tracer(document) if document.origin else None, 0
