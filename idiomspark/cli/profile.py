@@ -10,7 +10,7 @@ from idiomspark.cli.results import FIGURES, SHEETS, TABLES, Result, add_file_opt
 from idiomspark.errors import UsageError
 from idiomspark.report import repeats
 from idiomspark.report.collocates import SPAN
-from idiomspark.report.fields import IDIOM
+from idiomspark.report.fields import GENRE, IDIOM, OUTPUT, YEAR
 from idiomspark.report.layouts import profile_summary, section_table
 from idiomspark.report.profile import COLUMNS, Profile, profile
 from idiomspark.report.tables import WRITERS, text_lines
@@ -24,7 +24,9 @@ _WIDEST_SPAN = 50
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_filters(
-        parser, "its spread over each (default: genre year)", "the idiom (required)"
+        parser,
+        "its spread over each (default: your groups or genre, and year)",
+        "the idiom (required)",
     )
     add = parser.add_argument_group("the profile").add_argument
     purpose = (
@@ -43,8 +45,10 @@ def run(arguments: argparse.Namespace) -> None:
         raise UsageError('give one idiom, in quotes: --idiom "break the ice"')
     result = Result.of(arguments, _FORMATS)
     limit = arguments.limit or (_EXPORTED_ROWS if result.kind in SHEETS else _SHOWN_ROWS)
-    by = ["genre", "year", *["output"] * (len(arguments.folders) > 1)]
-    with reading.opened(arguments, by) as (output, _, selection, spread):
+    with reading.opened(arguments) as (output, fields, selection, spread):
+        if not arguments.by:
+            kinds = [*fields.groupings.values()] or [GENRE]
+            spread = [*kinds, YEAR, *[OUTPUT] * (len(output.runs) > 1)]
         if bare := [run.location for run in output.runs if "context" not in run.columns]:
             warn(f"{bare[0]} was written with --no-text, so it gives no forms or collocates")
         span = min(arguments.span, _WIDEST_SPAN)

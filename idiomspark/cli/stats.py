@@ -23,12 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     result, limit = Result.of(arguments, _FORMATS), arguments.limit
     with reading.opened(arguments, by=["idiom"]) as (output, _, selection, by):
-        names, shown = [field.name for field in by], None
+        names = [field.name for field in by]
+        shown: set[tuple] = set()
         order = arguments.sort or ("name" if set(IN_TIME) & set(names) else "uses")
         if result.kind in FIGURES:
             from idiomspark.report.figures.frequencies import draw
 
-            result.write_figure(lambda figure: draw(figure, output, by, selection, order, limit))
+            result.write_figure(
+                lambda f: shown.update(draw(f, output, by, selection, order, limit))
+            )
         elif limit:
             rows = list(frequencies(output, by, selection, order, limit))
             result.write_table(frequency_table(rows, by), [*names, *MEASURES])
@@ -36,5 +39,5 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             table = frequency_table(frequencies(output, by, selection, order), by)
             result.write_table(table, [*names, *MEASURES])
-        warn(repeats.warning(output, selection, by, shown))
+        warn(repeats.warning(output, selection, by, shown or None))
     result.tell_written()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from idiomspark.text.english import morphology
 from idiomspark.text.english import wordclasses as wc
 
-_SLOTS = frozenset("someone somebody something sb sth one one's your yourself".split())
+_SLOTS = frozenset("someone somebody something it sb sth one one's your yourself".split())
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _MODIFYING = wc.ADVERB + wc.QUANTIFIER
 
@@ -27,12 +27,14 @@ def changes(form: str, wordings: Sequence[str]) -> Changes:
     """
     words = _words(form)
     own = max(map(_words, wordings), key=lambda own: _closeness(own, words))
+    if _only_adds(own, first := _words(wordings[0])):
+        own = first
     # Each word under the spelling of the idiom's word that it inflects, if there is one.
     plain = [next((o for o in own if _stems(o) & _stems(word)), word) for word in words]
     found = Changes([], [])
-    for _, start, end, first, last in SequenceMatcher(None, own, plain, False).get_opcodes():
+    for _, start, end, begin, stop in SequenceMatcher(None, own, plain, False).get_opcodes():
         gone = [word for word in own[start:end] if word not in plain]
-        new = [word for word in plain[first:last] if word not in own]
+        new = [word for word in plain[begin:stop] if word not in own]
         lost, new = [w for w in gone if _is_lexical(w)], _after_owner(new)
         if lost and (heads := [word for word in new if _is_lexical(word)]):
             found.swapped.append((lost[-1], heads[-1]))
@@ -59,6 +61,12 @@ def _closeness(own: list[str], words: list[str]) -> tuple[int, int]:
     present = frozenset().union(*map(_stems, words))
     found = [bool(_stems(word) & present) for word in own if _is_lexical(word)]
     return -found.count(False), sum(bool(_stems(word) & present) for word in own)
+
+
+def _only_adds(wording: list[str], idiom: list[str]) -> bool:
+    """As "keep a close eye on" does to "keep an eye on"."""
+    has_same_ends = (wording[0], wording[-1]) == (idiom[0], idiom[-1])
+    return has_same_ends and set(filter(_is_lexical, idiom)) < set(filter(_is_lexical, wording))
 
 
 def _is_lexical(word: str) -> bool:

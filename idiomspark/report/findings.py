@@ -22,6 +22,7 @@ _SHOWN_REJECTS = 100  # of each sort
 _SHOWN_GROUPS, _SHOWN_YEARS = 24, 250
 _MOST_GENRES = 12  # more are charted by `genre_group`
 _KEY_IDIOMS = 15  # of each side
+_CHECKED_FOR_REPEATS = 200  # the most frequent idioms
 _SPARE_EXAMPLES = 2  # a corpus repeats sentences, and the page should not
 
 
@@ -44,7 +45,8 @@ def findings(
     )
     totals = {name: sum(row[name] for row in idioms) for name in ("uses", "idiomatic", "literal")}
     by = by or [*fields.groupings.values(), *[OUTPUT] * (len(output.runs) > 1), GENRE, YEAR]
-    repeated = repeats.warning(output, selection, [IDIOM])
+    leading = {(row["idiom"],) for row in idioms[:_CHECKED_FOR_REPEATS]}
+    repeated = repeats.warning(output, selection, [IDIOM], leading)
     comparison = _comparison(output, *compared) if compared else None
     return {
         "runs": output.runs,

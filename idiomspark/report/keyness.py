@@ -152,8 +152,7 @@ def cautions(output: Output, comparison: Comparison) -> list[str]:
         )
         most, count = row[f"{name}_largest_document"], row[f"{name}_uses"]
         if row["significant"] and 2 * most > count and side.documents > 2:
-            label = ", ".join(map(str, comparison.key_of(row))) or "the total"
-            lumps.append(f"{label} ({most:,} of {count:,})")
+            lumps.append(repeats.part_of(comparison.key_of(row), most, count))
     if lumps:
         more = f" and {len(lumps) - _NAMED:,} more" if len(lumps) > _NAMED else ""
         found.append(f"one document holds most uses of {', '.join(lumps[:_NAMED])}{more}")

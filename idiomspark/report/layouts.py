@@ -42,7 +42,7 @@ def comparison_table(comparison: Comparison) -> Table:
         rate_column("reference_per_million", "pmw"),
         number_column("log_likelihood", "LL", ",.1f"),
         numeric("p", _p),
-        number_column("log_ratio", "Log Ratio", ".2f"),
+        number_column("log_ratio", "Log Ratio", "z.2f"),
         numeric("95% interval", _ratio_interval),
         number_column("focus_documents", "documents"),
         _DP,
@@ -74,7 +74,7 @@ def _p(row: Record) -> str:
 def _ratio_interval(row: Record) -> str:
     if row["log_ratio"] is None:
         return "-"
-    return f"{row['log_ratio_low']:.1f} to {row['log_ratio_high']:.1f}"
+    return f"{row['log_ratio_low']:z.1f} to {row['log_ratio_high']:z.1f}"
 
 
 def profile_summary(profile: Profile) -> str:

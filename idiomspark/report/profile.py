@@ -21,6 +21,7 @@ COLUMNS = (
 _COUNTS = """count(*) AS uses, count(*) FILTER (label = 'idiomatic') AS idiomatic,
     count(*) FILTER (label = 'literal') AS literal"""
 _LABELS = ("uses", "idiomatic", "literal")
+_MODIFYING = {"modified", "alternative"}  # a wording of the entry may hold a modifier
 _ALWAYS_SHOWN = ("canonical", "passive", "modified")
 
 
@@ -91,7 +92,8 @@ def _variation(output: Output, rows: str) -> list[Record]:
 def _changes(output: Output, rows: str, names: Sequence[str]) -> dict[str, list[Record]]:
     query = f"""
         SELECT match_text, variation, {_COUNTS} FROM {rows}
-        WHERE regexp_matches(variation, 'modified|swapped') AND match_text IS NOT NULL GROUP BY ALL
+        WHERE regexp_matches(variation, 'modified|alternative|swapped') AND match_text IS NOT NULL
+        GROUP BY ALL
     """
     tallies: dict[str, defaultdict[str, Counter[str]]] = {
         name: defaultdict(Counter) for name in ("modifiers", "swaps")
@@ -102,7 +104,7 @@ def _changes(output: Output, rows: str, names: Sequence[str]) -> dict[str, list[
             entry = find_entry(output, names[0])
             wordings = [*names, *(entry.alternatives if entry else ())]
         change, counts = changes(row["match_text"], wordings), {n: row[n] for n in _LABELS}
-        for words in set(change.inserted) if "modified" in row["variation"] else ():
+        for words in set(change.inserted) if _MODIFYING & set(row["variation"].split(",")) else ():
             tallies["modifiers"][words].update(counts)
         for old, new in set(change.swapped) if "swapped" in row["variation"] else ():
             tallies["swaps"][f"{new} for {old}"].update(counts)

@@ -18,6 +18,9 @@ _TIMES = """greatest(1, (strlen(sentence) - strlen(replace(sentence, match_text,
 # "Never mind." and "Oh, bloody hell!" are said afresh each time.
 _IS_FORMULA = r"""(strlen(sentence) - strlen(match_text) <= 16 AND regexp_full_match(
     replace(sentence, match_text, ''), '(?i)(\PL|oh|ah|well|yeah|yes|no|er|erm)*'))"""
+# COCA and NOW blank ten words in every 200, and so spoil some copies of a blurb.
+_IS_MASKED = "contains(sentence, '@ @')"
+_STRETCH = 20  # characters beside the match, without spaces, by which such a copy is known
 
 
 def uses(output: Output, selection: Selection, by: Sequence[Field] = ()) -> str:
@@ -26,20 +29,47 @@ def uses(output: Output, selection: Selection, by: Sequence[Field] = ()) -> str:
     if not selection.unique:
         return f"({rows})"
     # Labels and scores play no part, so that the counts of both labels add up to the whole.
+    scope = f"{selection.of_documents} AND {selection.of_idioms} AND sentence IS NOT NULL"
+    later = f"({_copies(scope, strata(by))}) UNION ALL ({_masked_copies(scope, strata(by))})"
+    table = f"repeats_{sha256(later.encode()).hexdigest()[:16]}"
+    output.connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS {later}")
+    return f"(FROM ({rows}) ANTI JOIN {table} ON {USE_KEY} = {table}.id)"
+
+
+def _copies(scope: str, within: Sequence[Field]) -> str:
+    """The ids of all but the earliest."""
     context = f"CASE WHEN {_IS_FORMULA} THEN hash(context) END"
-    later = f"""
+    return f"""
         SELECT id FROM (
-            SELECT {USE_KEY} AS id, {_key(strata(by), context)} AS key, {_TIMES} AS times,
+            SELECT {USE_KEY} AS id, {_key(within, context)} AS key, {_TIMES} AS times,
                 year, doc_id, paragraph, match_start, occurrence_id, output
-            FROM occurrences
-            WHERE {selection.of_documents} AND {selection.of_idioms} AND sentence IS NOT NULL
+            FROM occurrences WHERE {scope}
         ) QUALIFY times < row_number() OVER (
             PARTITION BY key ORDER BY year, doc_id, output, paragraph, match_start, occurrence_id
         )
     """
-    table = f"repeats_{sha256(later.encode()).hexdigest()[:16]}"
-    output.connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table} AS {later}")
-    return f"(FROM ({rows}) ANTI JOIN {table} ON {USE_KEY} = {table}.id)"
+
+
+def _masked_copies(scope: str, within: Sequence[Field]) -> str:
+    """The ids of those that agree with a whole sentence on one side of the match."""
+    before = "left(sentence, strpos(sentence, match_text) - 1)"
+    after = "substr(sentence, strpos(sentence, match_text) + length(match_text))"
+    sides = (
+        f"right(replace({before}, ' ', ''), {_STRETCH}), "
+        f"left(replace({after}, ' ', ''), {_STRETCH})"
+    )
+    shared = "".join(f"{field.sql}, " for field in within) + "idiom, match_text"
+
+    def stretches(which: str) -> str:
+        return f"""(
+            SELECT id, hash(shared, text) AS stretch FROM (
+                SELECT {USE_KEY} AS id, hash({shared}) AS shared, unnest([{sides}]) AS text
+                FROM occurrences WHERE {scope} AND {which}
+            ) WHERE length(text) = {_STRETCH}
+        )"""
+
+    masked, whole = stretches(_IS_MASKED), stretches(f"NOT {_IS_MASKED}")
+    return f"SELECT id FROM {masked} AS masked SEMI JOIN {whole} AS whole USING (stretch)"
 
 
 def _key(fields: Sequence[Field], *more: str) -> str:
@@ -77,8 +107,7 @@ def warning(
         if shown is None or key in shown:
             count += 1
             if count <= _NAMED:
-                name = ", ".join(UNKNOWN if value is None else str(value) for value in key)
-                named.append(f"{name or 'the total'} ({row['repeats']:,} of {row['uses']:,})")
+                named.append(part_of(key, row["repeats"], row["uses"]))
     if not named:
         return None
     more = f" and {count - _NAMED:,} more" if count > _NAMED else ""
@@ -86,3 +115,9 @@ def warning(
         f"repeated sentences make up much of {', '.join(named)}{more}{where}; "
         "--unique counts each once"
     )
+
+
+def part_of(key: tuple, part: int, whole: int) -> str:
+    """Names a group in a warning."""
+    name = ", ".join(UNKNOWN if value is None else str(value) for value in key)
+    return (f'"{name}"' if key else "the total") + f" ({part:,} of {whole:,})"

@@ -71,7 +71,7 @@ def test_cutting_the_table_leaves_the_correction_alone(registers, records):
 
 def test_a_count_from_one_document_is_warned_of(registers, warned):
     assert warned("compare", registers, *SPEECH).splitlines() == [
-        "idiomspark: warning: one document holds most uses of spill the beans (14 of 14)"
+        'idiomspark: warning: one document holds most uses of "spill the beans" (14 of 14)'
     ]
 
 

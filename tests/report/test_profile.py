@@ -69,8 +69,20 @@ def test_without_text_or_without_a_use(tmp_path, roof, records):
         ("spilt Ann's political peas", "spill the beans", ["political"], [("beans", "peas")]),
         ("ship has well and truly sailed", "that ship has sailed", ["well and truly"], []),
         ("pulled the old man's leg", "pull someone's leg", [], []),
+        ("gave the plan a go", "give it a go", [], []),
         ("beans were spilled", "spill the beans", [], []),
     ],
 )
 def test_changes(form, idiom, inserted, swapped):
     assert changes(form, [idiom]) == (inserted, swapped)
+
+
+def test_a_modifier_counts_though_the_entry_lists_it():
+    wordings = ["keep an eye on", "keep a close eye on", "always keep an eye on"]
+    assert changes("kept a very close eye on", wordings).inserted == ["very close"]
+    assert changes("always keep an eye on", wordings).inserted == []
+
+
+def test_the_spread_goes_by_your_groups(roof, records):
+    rows = records("profile", roof, "--idiom", "hit the roof", "--group", "talk:genre=S*")
+    assert sections(rows, "uses")["group"] == [(None, 4), ("talk", 2)]

@@ -35,7 +35,7 @@ def test_it_counts_once_in_each_subcorpus(blurbs, records):
 )
 def test_repeats_are_warned_of(blurbs, warned, options):
     command, *rest = options
-    assert "much of make waves (5 of 7)" in warned(command, blurbs, *rest)
+    assert 'much of "make waves" (5 of 7)' in warned(command, blurbs, *rest)
     assert "repeated" not in warned(command, blurbs, "--unique", *rest)
 
 
@@ -57,3 +57,15 @@ def test_what_is_no_repeat(tmp_path, records, warned):
     write_output(tmp_path, said + twice, REGISTER_DOCUMENTS)
     assert picked(records("stats", tmp_path, "--unique"), "uses") == [(6,), (2,)]
     assert warned("stats", tmp_path) == ""
+
+
+def test_a_copy_with_blanked_words(tmp_path, records):
+    texts = [
+        "Each week our fearless columnists {make waves} all along the northern coast.",
+        "Each week our fearless columnists {make waves} all @ @ @ @",
+        "Each @ @ @ @ {make waves} all along the northern coast.",
+        "Each @ @ @ columnists {make waves} all along @ @ @",  # too little is left to tell
+        "Each week our fearless columnists {make waves} in town.",
+    ]
+    write_output(tmp_path, [use_in(n, text) for n, text in enumerate(texts)], REGISTER_DOCUMENTS)
+    assert picked(records("kwic", tmp_path, "--unique"), "doc_id") == [("n1",), ("n2",), ("t1",)]

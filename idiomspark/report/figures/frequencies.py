@@ -16,6 +16,7 @@ from idiomspark.report.frequencies import frequencies, sizes
 from idiomspark.report.selection import Selection
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LINES, _MOST_YEARS = 25, 12, 6, 500
+_LEGEND_WIDTH = 96  # characters
 _RATE = "uses per million words"
 
 
@@ -26,11 +27,12 @@ def draw(
     selection: Selection,
     order: str,
     limit: int | None,
-) -> None:
-    """With two fields, `limit` is the number of values of the first."""
+) -> set[tuple]:
+    """Returns the groups it shows. With two fields, `limit` counts the values of the first."""
     if len(by) == 2:
         first, second = sorted(by, key=lambda field: field.name in IN_TIME)
-        return _crossed(figure, output, first, second, selection, order, limit)
+        pairs = _crossed(figure, output, first, second, selection, order, limit)
+        return pairs if first == by[0] else {pair[::-1] for pair in pairs}
     in_time = len(by) == 1 and by[0].name in IN_TIME
     most = limit or (_MOST_YEARS if in_time else _MOST_ROWS)
     rows = list(frequencies(output, by, selection, order, most + 1, order == "dispersion"))
@@ -44,6 +46,7 @@ def draw(
         canvas.stacked_bars(axes := figure.subplots(), names, [*map(canvas.rates, rows[:most])])
         axes.set_xlabel(_RATE)
     canvas.label_legend(figure, [selection.label] if selection.label else [IDIOMATIC, LITERAL])
+    return {tuple(row[field.name] for field in by) for row in rows[:most]}
 
 
 def _columns(figure: Figure, rows: list[Record], name: str) -> None:
@@ -76,22 +79,12 @@ def _crossed(
     selection: Selection,
     order: str,
     limit: int | None,
-) -> None:
+) -> set[tuple]:
     in_time = second.name in IN_TIME
-    names = _leading(
-        output,
-        first,
-        selection,
-        "uses" if in_time and order == "name" else order,
-        limit or _MOST_ROWS,
-    )
-    across = _leading(
-        output,
-        second,
-        selection,
-        "words" if second.of_documents else "uses",
-        _MOST_YEARS if in_time else _MOST_COLUMNS,
-    )
+    order = "uses" if in_time and order == "name" else order
+    names = _leading(output, first, selection, order, _MOST_ROWS, limit)
+    size = "words" if second.of_documents else "uses"
+    across = _leading(output, second, selection, size, _MOST_YEARS if in_time else _MOST_COLUMNS)
     across = sorted(value for value in across if value is not None) if in_time else across
     if not (names and across):
         return draw(figure, output, [first], selection, order, limit)
@@ -116,11 +109,20 @@ def _crossed(
         _lines(figure, names, across, grid, unit)
     else:
         _heat_map(figure, names, across, grid, unit)
+    return set(cells)
 
 
-def _leading(output: Output, field: Field, selection: Selection, order: str, most: int) -> list:
+def _leading(
+    output: Output,
+    field: Field,
+    selection: Selection,
+    order: str,
+    most: int,
+    limit: int | None = None,
+) -> list:
+    most = limit or most
     rows = list(frequencies(output, [field], selection, order, most + 1, order == "dispersion"))
-    if len(rows) > most:
+    if len(rows) > most and not limit:
         output.warn(f"the figure shows {most} values of {field.name}, and there are more")
     return [row[field.name] for row in rows[:most]]
 
@@ -135,7 +137,9 @@ def _lines(
     ]
     axes.set(ylabel=unit, ylim=(0, None))
     _year_axis(axes, years)
-    figure.legend(lines, map(canvas.label, names), loc="outside upper center", ncols=3)
+    labels = [canvas.label(name) for name in names]
+    ncols = max(_LEGEND_WIDTH // (max(map(len, labels)) + 8), 1)
+    figure.legend(lines, labels, loc="outside upper center", ncols=ncols)
 
 
 def _heat_map(

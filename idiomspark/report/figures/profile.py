@@ -39,6 +39,7 @@ def _panel(axes: Axes, section: Section, room: int) -> None:
         pairs = [(row[IDIOMATIC], row[LITERAL]) for row in section.rows]
     names = [canvas.label(row["item"], longest=_LONGEST_LABEL) for row in section.rows]
     canvas.stacked_bars(axes, names, pairs, room)
-    axes.set_title(canvas.label(section.name))
+    part = f" ({len(names)} of {len(names) + section.more:,})" if section.more else ""
+    axes.set_title(canvas.label(section.name) + part)
     axes.set_xlabel(_UNITS.get(section.kind, "uses"))
     axes.tick_params(labelsize=7.5)
