@@ -37,7 +37,10 @@ def phrase_gap(form: Form, index: int, kind: str, opening: str = "") -> Gap:
     needs_owner = form.everyday or (is_risky and not (form.telling and len(words) > 2))
     is_own = word.owned_by_subject and words[0].verb and words[index - 1].letter != wc.TO
     owner_may_follow = (
-        not is_own and usage.literal != "mostly" and object_end(words, index) == len(words)
+        not is_own
+        and usage.literal != "mostly"
+        and object_end(words, index) == len(words)
+        and tuple(w.text for w in words) not in grammar.COMPLEX_PREPOSITIONS
     )
     return Gap(kind, word.determiner, opening, needs_owner, form.everyday, owner_may_follow)
 

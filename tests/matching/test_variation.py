@@ -155,3 +155,8 @@ def test_a_swap_never_beats_a_real_entry():
 
 def test_a_labelled_use_is_located_however_common_its_words():
     assert locate(["She opened the door."], [rated("open doors")], "labels") == [[(4, 19)]]
+
+
+def test_a_complex_preposition_names_no_owner():
+    assert not occurrences("She stayed calm in the face of danger.", "in your face")
+    assert occurrences("The advert is right in their faces.", "in your face")

@@ -64,6 +64,8 @@ SAYING_VERBS = dict.fromkeys(("is", "'s"), _words("is 's was")) | dict.fromkeys(
 # Words that are written as one or as two.
 SPLIT_WORDS = {"into": ("in", "to"), "onto": ("on", "to"), "cannot": ("can", "not")}
 JOINED_WORDS = {parts: word for word, parts in SPLIT_WORDS.items()} | {("ca", "n't"): "cannot"}
+# With "the" and "of" these are prepositions: "in the face of danger" is not "in danger's face".
+COMPLEX_PREPOSITIONS = frozenset({("in", "face"), ("in", "place")})
 
 HESITATIONS = _words("ah eh hmm mm mhm uhm umm")
 EXPLETIVES = _words(
