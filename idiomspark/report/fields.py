@@ -77,9 +77,9 @@ class Fields:
     def find(self, name: str) -> Field:
         if (field := self.get(name)) is None:
             near = difflib.get_close_matches(folded(name), self.names(), 1)
-            hint = f"did you mean {near[0]!r}? " if near else ""
+            hint = f"; did you mean {near[0]!r}?" if near else "."
             raise UsageError(
-                f"{self.output.location} has no field {name!r}; {hint}"
+                f"{self.output.location} has no field {name!r}{hint} "
                 f"Its fields are {', '.join(self.names())}"
             )
         if field in (FORM, BUILT_IN["plain"]):

@@ -85,7 +85,8 @@ def _cases(key: Field, rows: list[Row], column: str, name: str, path: str) -> li
         value, group = (str(row.cells[cell]).strip() for cell in (column, name))
         if (earlier := group_of.setdefault(value.lower(), group)) != group:
             conflicts.append((row.line, f"{value!r} is in {earlier!r} already"))
-        for part in dict.fromkeys([value, *map(str.strip, value.split("|"))]):
+        # A cell may come with no-break spaces.
+        for part in dict.fromkeys([value, *(" ".join(p.split()) for p in value.split("|"))]):
             if is_pattern(part):
                 patterns.append((fits(key, [part]), group))
             else:

@@ -11,7 +11,7 @@ from idiomspark.report.selection import Selection
 
 _LEAST_REPEATS, _LEAST_SHARE = 4, 0.25  # for a warning
 _NAMED, _FEW = 3, 200
-_SENTENCE = """rtrim(lower(replace(sentence, ' ', '')), '.!?@"''’”')"""
+_SENTENCE = """regexp_replace(lower(replace(sentence, ' ', '')), '[.!?@"''’”]+$', '')"""
 # A sentence that holds the same words twice keeps both uses.
 _TIMES = """greatest(1, (strlen(sentence) - strlen(replace(sentence, match_text, '')))
     // nullif(strlen(match_text), 0))"""
@@ -39,9 +39,10 @@ def uses(output: Output, selection: Selection, by: Sequence[Field] = ()) -> str:
 def _copies(scope: str, within: Sequence[Field]) -> str:
     """The ids of all but the earliest."""
     context = f"CASE WHEN {_IS_FORMULA} THEN hash(context) END"
+    key = ", ".join([*(f.sql for f in within), context, "idiom", "lower(match_text)", _SENTENCE])
     return f"""
         SELECT id FROM (
-            SELECT {USE_KEY} AS id, {_key(within, context)} AS key, {_TIMES} AS times,
+            SELECT {USE_KEY} AS id, hash({key}) AS key, {_TIMES} AS times,
                 year, doc_id, paragraph, match_start, occurrence_id, output
             FROM occurrences WHERE {scope}
         ) QUALIFY times < row_number() OVER (
@@ -72,11 +73,6 @@ def _masked_copies(scope: str, within: Sequence[Field]) -> str:
     return f"SELECT id FROM {masked} AS masked SEMI JOIN {whole} AS whole USING (stretch)"
 
 
-def _key(fields: Sequence[Field], *more: str) -> str:
-    parts = [*(field.sql for field in fields), *more, "idiom", "lower(match_text)", _SENTENCE]
-    return f"hash({', '.join(parts)})"
-
-
 def warning(
     output: Output,
     selection: Selection,
@@ -84,7 +80,10 @@ def warning(
     shown: Collection[tuple] | None = None,
     where: str = "",
 ) -> str | None:
-    """Names the groups, of those `shown`, whose count owes the most to repeats."""
+    """Names the groups, of those `shown`, whose count owes the most to repeats.
+
+    Every command pays for this, so it looks only for exact copies.
+    """
     if selection.unique or not output.has_text:
         return None
     if shown and IDIOM in by and len(shown) <= _FEW:  # which spares reading most sentences
@@ -92,7 +91,7 @@ def warning(
     query = f"""
         SELECT {listed(by)} sum(uses) AS uses, sum(greatest(uses - times, 0)) AS repeats
         FROM (
-            SELECT {selected(by)} {_key(())}, count(*) AS uses,
+            SELECT {selected(by)} hash(idiom, match_text, sentence), count(*) AS uses,
                 max(CASE WHEN sentence IS NULL OR {_IS_FORMULA} THEN 2147483647 ELSE {_TIMES} END)
                     AS times
             FROM occurrences WHERE {selection.of_occurrences} GROUP BY ALL

@@ -8,7 +8,7 @@ BLURB = "Our columnists {make waves} every week."
 @pytest.fixture(scope="module")
 def blurbs(tmp_path_factory):
     marked = [
-        *((document, BLURB) for document in (0, 1, 1, 3, 4)),
+        *((document, BLURB) for document in (0, 1, 1, 2, 3, 4)),
         (5, "OUR columnists {make waves}  every week !"),
         (5, "The new coach will {make waves}."),
     ]
@@ -35,12 +35,12 @@ def test_it_counts_once_in_each_subcorpus(blurbs, records):
 )
 def test_repeats_are_warned_of(blurbs, warned, options):
     command, *rest = options
-    assert 'much of "make waves" (5 of 7)' in warned(command, blurbs, *rest)
+    assert 'much of "make waves" (5 of 8)' in warned(command, blurbs, *rest)
     assert "repeated" not in warned(command, blurbs, "--unique", *rest)
 
 
 def test_a_comparison_names_the_side(blurbs, warned):
-    assert "(4 of 6) in the focus" in warned("compare", blurbs, "--focus", "document!=t1")
+    assert "(4 of 7) in the focus" in warned("compare", blurbs, "--focus", "document!=t1")
 
 
 def test_what_is_no_repeat(tmp_path, records, warned):

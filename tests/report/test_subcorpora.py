@@ -52,7 +52,7 @@ def test_groups_on_the_command_line(registers, records):
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_groups_in_a_file(tmp_path, registers, records, warned, delimiter):
     file = tmp_path / "registers.csv"
-    table = "Genre,Register\nS *,speech\nS conv,chat\nW newsp*,news\nW poetry,verse\n"
+    table = "Genre,Register\nS *,speech\nS\xa0conv,chat\nW newsp*,news\nW poetry,verse\n"
     file.write_text(table.replace(",", delimiter), "utf-8-sig")
     call = ("stats", registers, "--groups", file, "--by", "register", "--sort", "name")
     expected = [("chat", 15_000), ("news", 28_000), ("speech", 5000), (None, 12_000)]
