@@ -92,7 +92,9 @@ class _Run:
             writer = PartWriter(staging.write, f"{ledger.token}-rest", keep_text)
             total = totals.complete(receipts, work, writer, with_empty_tables=self.base is None)
         refusal = totals.refusal(total, settings.strict, is_appending=self.base is not None)
-        if refusal := refusal or (self.base and other_form(self.base.run, total.counts)):
+        if self.base and not refusal:
+            refusal = other_form(self.base.run, total.counts)
+        if refusal:
             destination.discard()
             raise refusal
         if self.base and not (total.counts["inputs"] or work.rejects):

@@ -25,7 +25,9 @@ class KeyIndex:
         self._rows[places] = order
 
     def rows(self, keys: Keys) -> Indices:
-        return _look_up(np.require(keys, np.uint64, "CW"), self._shift, self._rows, self._keys)
+        return _look_up(
+            np.require(keys, np.uint64, ["C", "W"]), self._shift, self._rows, self._keys
+        )
 
 
 @kernel(compile_after=300_000)
