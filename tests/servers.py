@@ -10,6 +10,14 @@ from pyarrow import fs
 from tests.processes import environment, free_ports, is_open, running, wait_for
 
 SECRET = "invented-secret"
+# On a busy machine, "100 Continue" and the answer to an empty PUT reach Azure's client in one read.
+# It then loses bytes of the answer and waits for them. So an empty PUT gets only the answer.
+NO_NEEDLESS_CONTINUE = """
+const response = require("http").ServerResponse.prototype, send = response.writeContinue;
+response.writeContinue = function () {
+    if (this.req.headers["content-length"] !== "0") send.call(this);
+};
+"""
 
 
 class Server(NamedTuple):
@@ -60,9 +68,9 @@ def azurite(folder):
     key, host = base64.b64encode(SECRET.encode()).decode(), f"127.0.0.1:{port}"
     command = ["azurite-blob", "--blobHost", "127.0.0.1", "--blobPort", port, "--silent"]
     command += ["--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck"]
-    with running(
-        command, folder / "log", cwd=folder, env=environment(AZURITE_ACCOUNTS=f"acme:{key}")
-    ):
+    (folder / "patch.js").write_text(NO_NEEDLESS_CONTINUE)
+    env = environment(AZURITE_ACCOUNTS=f"acme:{key}", NODE_OPTIONS="--require ./patch.js")
+    with running(command, folder / "log", cwd=folder, env=env):
         wait_for(lambda: is_open(port), "Azurite")
         system = fs.AzureFileSystem(
             "acme",
