@@ -58,3 +58,10 @@ def test_study(executed, registers, tmp_path, monkeypatch):
     assert "13 use(s), 13 idiomatic" in text
     assert plots == 2
     assert {"key.tex", "profile.pdf", "report.html"} < set(os.listdir(tmp_path / "study"))
+
+
+@pytest.mark.spark
+def test_study_of_the_sample_corpus(executed):
+    text, plots = executed("study")
+    assert "Focus: register=news, 626 words" in text
+    assert plots == 2
