@@ -6,9 +6,10 @@ from zlib import crc32
 
 import numpy as np
 
-from idiomspark.discovery.words import NUMBER, Words
+from idiomspark.discovery.words import NUMBER, Words, among
 from idiomspark.records import DOCUMENT_BREAK, Document
 from idiomspark.text import normalise as marks
+from idiomspark.text.english import wordclasses as wc
 from idiomspark.text.normalise import Indices
 from idiomspark.text.ragged import starts_of
 from idiomspark.text.tokens import encode, tokenize
@@ -25,6 +26,7 @@ _ENDS_SENTENCE = np.isin(
         marks.SENTENCE,
     ),
 )
+_BEFORE_A_NOUN = among(wc.ARTICLES + wc.POSSESSIVE)
 _ODD = np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -49,6 +51,8 @@ class TaggedBlock:
         self.rows = words.index.rows(self.tokens.key)
         self.classes = words.classes.take(self.rows)
         self.classes[self.tokens.lead - np.uint8(ord("0")) < 10] = ord(NUMBER)
+        backs = np.flatnonzero(self.rows == words.back)
+        self.classes[backs[_BEFORE_A_NOUN[self.classes[backs - 1]]]] = ord(wc.NOUN)
         sizes = np.array([len(document.text) for document in documents], np.intp)
         begins = starts_of(sizes + 1) + _MARGIN
         own = [d.piece[:2] if d.piece else (0, len(d.text)) for d in documents]

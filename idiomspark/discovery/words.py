@@ -26,6 +26,7 @@ _INTERJECTIONS = (
 _MISSING_PLURALS = {"people": "people", "means": "means"}
 # These follow an object more often than they are one: "lose your job last year".
 _SELDOM_NOUNS = "first last next past right left else best better worse worst little long".split()
+BACK = "back"  # a particle, but a noun after an article or a possessive
 FIRST_UNKNOWN = 1 << 20
 
 
@@ -60,6 +61,7 @@ class Words:
         )
         letters = "".join([wc.BARRIER, *map(_class, words, nouns), wc.UNKNOWN])
         self.classes = np.frombuffer(letters.encode(), np.uint8)
+        self.back = numbers[BACK]
         self.link = np.zeros(len(letters), np.int32)
         self.link[[numbers[link] for link in LINKS[1:]]] = np.arange(1, len(LINKS))
         self.is_participle = np.zeros(len(letters), bool)
@@ -94,6 +96,8 @@ def _verb(word: str) -> str | None:
 
 def _noun(word: str) -> str | None:
     """Any verb can be one after a determiner: "have a go", "take a beating"."""
+    if word == BACK:
+        return word
     letter = wc.word_class(word)
     if not wc.is_content(word) or letter in wc.PARTICIPLE + wc.ADVERB:
         return None

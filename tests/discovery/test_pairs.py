@@ -94,3 +94,13 @@ def test_the_commoner_lemma_is_taken_and_a_word_of_speech_is_no_noun():
     text = "He is putting the case. We are overtaking a bus. I said mm. It is, according to plan."
     assert {"put case", "overtake bus"} == {name for name in patterns_in(text) if "to " not in name}
     assert "accord to plan" not in patterns_in(text)
+
+
+def test_back_is_a_noun_only_after_an_article_or_a_possessive():
+    assert patterns_in("He turned his back. They turned back. We sent her back.") == {
+        "turn back": 5
+    }
+
+
+def test_a_word_has_one_number_in_every_process():
+    assert words().spellings == sorted(words().spellings)
