@@ -30,7 +30,10 @@ _ROWS_AT_ONCE = 4096
 _TOWARD_LITERAL, _UNSEEN_TOWARD_LITERAL = 0.3, 0.6
 _PRIOR_WEIGHT = 0.6  # of the log odds that an entry's `literal` stands for
 _FAST_CAP = 4.0
-LIMITS = {"best": (3.0, 3.5, 6.0), "large": (6.0, 6.0, np.inf)}  # see `EncoderHead`
+# Of the encoder's weight. A free fit gives `fast` twice that, as it knows each idiom's usual
+# label, and it then outvotes the encoder on the literal uses that are hardest to see.
+_FAST_SHARE = 0.4
+LIMITS = {"best": (3.0, 2.5, 6.0), "large": (6.0, 6.0, np.inf)}  # see `EncoderHead`
 
 
 def fit_plain_methods(rows: Sequence[Row], lexicon: Lexicon, vectors: Vectors) -> Model:
@@ -82,10 +85,11 @@ def fast_logits(model: Model, uses: Sequence[Use]) -> Floats:
 
 
 def fit_head(method: str, dev: Sequence[Row], fast: Floats, encoded: Encoded) -> EncoderHead:
-    """Weighs the two logits on rows that neither `fast` nor the encoder has seen."""
+    """Calibrates the mix of the two logits on rows that neither `fast` nor the encoder has seen."""
     from sklearn.linear_model import LogisticRegression
 
-    logits = np.column_stack([fast.clip(-_FAST_CAP, _FAST_CAP), encoded.logit])
-    fitted = LogisticRegression().fit(logits, [row.idiomatic for row in dev])
-    weights = [*fitted.coef_[0], *fitted.intercept_]
+    mixed = _FAST_SHARE * fast.clip(-_FAST_CAP, _FAST_CAP) + encoded.logit
+    fitted = LogisticRegression().fit(mixed[:, None], [row.idiomatic for row in dev])
+    slope, intercept = fitted.coef_.item(), fitted.intercept_.item()
+    weights = [_FAST_SHARE * slope, slope, intercept]
     return EncoderHead.weighing(weights, encoded.features.shape[1], LIMITS[method], _FAST_CAP)

@@ -25,7 +25,7 @@ from idiomspark.storage.stores import Store
 from idiomspark.text.uses import UseArrays
 
 # A task writes what it holds when it reaches either, which bounds its memory.
-_HELD_BYTES = 64 << 20
+_HELD_BYTES = 24 << 20
 _HELD_ROWS = 100_000
 _ROWS_AT_ONCE = 2048
 _USE_COLUMNS = ("idiom", "context", "match_start", "match_end")

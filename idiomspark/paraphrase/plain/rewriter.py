@@ -13,7 +13,7 @@ from idiomspark.text.english.inflecting import indefinite_article
 
 LEAST_SCORE = 0.7  # a use that scores less is too often literal to be rewritten
 _SEEN_BEFORE, _SEEN_AFTER = 48, 24  # characters
-_MOST_PLANS = 100_000
+_MOST_PLANS = 60_000
 _SENTENCE_OPENERS = frozenset([EDGE, *"\"“‘'(.!?"])
 
 
