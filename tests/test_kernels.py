@@ -1,5 +1,5 @@
-import gc
 import math
+import sys
 
 import pyarrow as pa
 
@@ -13,7 +13,8 @@ from idiomspark.storage.builtin import data_path
 def test_compiled_and_interpreted_kernels_give_the_same_rows(monkeypatch):
     matcher, annotator = load_engine()
     documents = list(read_documents([str(data_path("sample"))]))
-    kernels = [each for each in gc.get_objects() if type(each) is Kernel]
+    modules = [module for name, module in sys.modules.items() if name.startswith("idiomspark.")]
+    kernels = {each for module in modules for each in vars(module).values() if type(each) is Kernel}
     tables = []
     for items_left in (math.inf, -1):
         for each in kernels:

@@ -33,6 +33,7 @@ _USUAL_COLUMN = re.compile(
 )
 _COLUMN_NAME = re.compile(rb"[A-Za-z_][\w.-]*")
 _NUMBER_OR_TAG = re.compile(rb"[\dA-Z_$.-]+$")
+_PARAGRAPH_WORDS = 30
 _FEWEST_SPACED_ROWS = 20
 _SAMPLE_BYTES = 4096
 _GLANCE_BYTES = 1024  # for a search that every file goes through
@@ -111,6 +112,8 @@ def _columnar(head: Head) -> str | None:
         if count > 0.8 * len(rows) and width > (3 if has_prose else 1):
             return f"a table of {width} columns (with a header row, see --text-field)"
     rows = [line.split() for line in lines]
+    if all(len(row) > _PARAGRAPH_WORDS and row[-1].endswith((b".", b"!", b"?")) for row in rows):
+        return None  # paragraphs made from one template
     if len(rows) >= _FEWEST_SPACED_ROWS and len(set(map(len, rows))) == 1 and len(rows[0]) > 1:
         columns = zip(*rows, strict=True)
         if any(mostly(_NUMBER_OR_TAG.match, cells, 0.9) for cells in columns):

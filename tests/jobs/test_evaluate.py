@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from idiomspark.classifiers.methods import METHODS
+from idiomspark.classifiers.methods import ENCODER_METHODS, METHODS
 from idiomspark.cli import main
 
 TOPICS = {
@@ -53,7 +53,7 @@ def report_in(folder):
 def test_given_splits_are_the_default_and_serve_every_method(evaluate, tmp_path):
     run, results = evaluate()
     assert (run["protocol"], run["counts"]["scored_rows"]) == ("splits", 25)
-    assert list(results.index) == [*(name for name in METHODS if name != "best"), "majority"]
+    assert list(results.index) == [*(m for m in METHODS if m not in ENCODER_METHODS), "majority"]
     assert results.accuracy["covar_fro"] > 0.9
     assert results.accuracy["majority"] == 12 / 25
     rows = pd.read_parquet(tmp_path / "out" / "predictions")

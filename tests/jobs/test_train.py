@@ -48,7 +48,8 @@ def test_a_filled_sheet_changes_an_earlier_output(tmp_path, monkeypatch):
         writer.writeheader()
         writer.writerows([sheet[0], *(row | {"label": "L"} for row in sheet[1:])])
     assert main(["train", "--labels", "filled.csv", "--extend", "--output", "model"]) == 0
-    assert run_of("model")["counts"] == {"examples": len(sheet) - 1, "idiomatic": 0, "skipped": 1}
+    counts = {"examples": len(sheet) - 1, "idiomatic": 0, "skipped": 1, "idioms": 1}
+    assert run_of("model")["counts"] == counts
     assert main(["classify", "--reclassify", "first", "--model", "model", "--output", "again"]) == 0
     before, after = ({r["occurrence_id"]: r["score"] for r in rows(f)} for f in ("first", "again"))
     assert before.keys() == after.keys() and all(after[key] < before[key] for key in before)
