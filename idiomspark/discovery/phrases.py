@@ -73,7 +73,7 @@ def read_phrases(block: TaggedBlock, starts: Indices) -> Phrases:
         state = _NEXT[state, letter]
         kept = np.flatnonzero(state != _ENDED)
         going, at, state, letter = going[kept], at[kept], state[kept], letter[kept]
-        kind = _DETERMINER.take(letter)
+        kind = np.take(_DETERMINER, letter)
         # In "his own way" and "the two sides", the first determiner counts.
         decides = (kind != _BARE) & ((step == 0) | (kind == _POSSESSIVE))
         determiner[going[decides]] = kind[decides]
